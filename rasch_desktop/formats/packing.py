@@ -6,8 +6,9 @@ A field added with a default needs nothing here: files that lack it take the def
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import fields, is_dataclass
+from enum import EnumType
 from types import NoneType, UnionType
-from typing import Any, Union, get_args, get_origin, get_type_hints
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import msgspec
 import numpy as np
@@ -18,7 +19,7 @@ TAG = "$type"
 
 
 class UnknownPart(ValueError):
-    """A field or class that this version lacks. Dropping it could silently change an analysis."""
+    """A field, class or choice that this version lacks. Dropping it could silently change an analysis."""
 
 
 def pack(value: Any, store: Callable[[NDArray[Any]], str]) -> Any:
@@ -60,6 +61,9 @@ def unpack(value: Any, hint: Any, fetch: Callable[[str], NDArray[Any]]) -> Any:
         if arguments[0] is str:  # One call for a million labels.
             return msgspec.convert(value, tuple[str, ...])
         return tuple(unpack(entry, arguments[0], fetch) for entry in msgspec.convert(value, list))
+    choices = list(hint) if isinstance(hint, EnumType) else arguments if origin is Literal else ()
+    if choices and isinstance(value, str) and value not in choices:
+        raise UnknownPart(value)
     # JSON has no NaN or infinity, so those floats are stored as text.
     return msgspec.convert(value, hint, strict=hint is not float)
 

@@ -22,6 +22,7 @@ from rasch_desktop.errors import Refusal
 from rasch_desktop.estimation.fit import Fit, Status
 from rasch_desktop.files import not_opened, replacing
 from rasch_desktop.formats.packing import UnknownPart, pack, unpack
+from rasch_desktop.models.choices import METHODS, MODELS
 from rasch_desktop.models.spec import Spec
 from rasch_desktop.results.history import History, Step
 
@@ -132,6 +133,9 @@ def _read(archive: ZipFile, path: Path) -> Project:
         project: Project = unpack(msgspec.json.decode(archive.read(_CONTENT)), Stored, fetch).project()
     except UnknownPart as error:
         raise Refusal(too_new) from error
+    for each in filter(None, (project, project.fit, *project.history.steps)):
+        if each.spec.model not in MODELS or each.spec.method not in METHODS:
+            raise Refusal(too_new)
     for part, agrees in _agreements(project):
         if not agrees:
             raise Refusal(f"{path} is damaged: its {part} are inconsistent.")

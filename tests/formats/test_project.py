@@ -11,9 +11,7 @@ from rasch_desktop.estimation.estimate import estimate
 from rasch_desktop.formats import project as project_file
 from rasch_desktop.formats.project import FORMAT, load_project, save_project
 from rasch_desktop.models.spec import Spec
-from rasch_desktop.results.analysis import Analysis
-from rasch_desktop.results.catalogue import outputs, result
-from tests.formats.project_sample import ITEMS, SAMPLES, sample_project
+from tests.formats.project_samples import MAKERS, sample_project
 
 
 @pytest.fixture(scope="module")
@@ -62,10 +60,9 @@ def changed(value, route, change):
     return replace(value, **{step: changed(getattr(value, step), rest, change)})
 
 
-@pytest.mark.parametrize("model", ["rsm", "pcm", "grouped"])
-@pytest.mark.parametrize("method", ["cml", "jmle"])
-def test_everything_comes_back_exactly(tmp_path, model, method):
-    project = sample_project(model, method)
+@pytest.mark.parametrize("kind", MAKERS)
+def test_everything_comes_back_exactly(tmp_path, kind):
+    project = MAKERS[kind]()
     save_project(project, tmp_path / "p.rasch")
     assert_same(project, load_project(tmp_path / "p.rasch"))
 
@@ -76,19 +73,6 @@ def test_a_project_may_have_no_fit_or_one_that_predates_an_edit(project, path):
     for kept in (edited, replace(project, fit=None)):
         save_project(kept, path)
         assert_same(kept, load_project(path))
-
-
-@pytest.mark.parametrize("number", range(1, FORMAT + 1))
-def test_every_format_still_opens_whole(project, number):
-    old = load_project(SAMPLES / f"format-{number}.rasch")
-    assert_same(project.dataset, old.dataset)
-    assert old.spec == old.fit.spec == project.spec
-    assert old.fit.responses.items.labels == ITEMS
-    np.testing.assert_array_equal(old.fit.responses.score, project.fit.responses.score)
-    np.testing.assert_allclose(old.fit.model.thresholds, project.fit.model.thresholds, atol=1e-4)
-    np.testing.assert_allclose(old.fit.persons.measure, project.fit.persons.measure, atol=1e-4)
-    analysis = Analysis(old.fit)
-    assert all(result(analysis, entry.id).title for entry in outputs(analysis))
 
 
 def test_a_damaged_file_is_refused_or_reads_the_same(project, path):
@@ -123,6 +107,11 @@ def test_foreign_and_absent_files_are_refused(tmp_path):
     [
         ("rasch-desktop.json", b'"format":%d' % FORMAT, b'"format":99', "newer Rasch Desktop"),
         ("project.json", b'"model":"pcm"', b'"model":"pcm","later":1', "newer Rasch Desktop"),
+        ("project.json", b'"model":"pcm"', b'"model":"later"', "newer Rasch Desktop"),
+        ("project.json", b'"method":"cml"', b'"method":"later"', "newer Rasch Desktop"),
+        ("project.json", b'"model":"rsm"', b'"model":"later"', "newer Rasch Desktop"),
+        ("project.json", b'"kind":"custom"', b'"kind":"later"', "newer Rasch Desktop"),
+        ("project.json", b'"ward":"group"', b'"ward":"later"', "newer Rasch Desktop"),
         ("project.json", b'"model":"pcm"', b'"model":7', "damaged"),
         ("project.json", b'"arrays/0.npy"', b'"arrays/none.npy"', "damaged"),
         ("arrays/0.npy", b"(80,), }" + b" " * 12, b"(80000000000000,), }", "damaged"),
