@@ -4,7 +4,9 @@ Given the total r of two items, P(X_i = k) ∝ exp(intercept[i, k] + intercept[j
 The sum of these logs over all pairs is not a likelihood, since pairs overlap, so errors need the sandwich.
 """
 
-from collections.abc import Iterator
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,7 +21,8 @@ from rasch_desktop.models.components import polynomials
 from rasch_desktop.models.partial_credit import PartialCredit
 from rasch_desktop.progress import Progress
 
-BLOCK_CELLS = 400_000
+BLOCK_CELLS = 200_000
+MOST_THREADS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,11 +57,10 @@ class _Point:
 def calibrate(sample: Sample, progress: Progress, components: int = 0) -> Calibration:
     structure = _smoothed(sample, components) if components else Structure.of(sample)
     items, size = sample.counts.shape
-    pairs = np.zeros((items * size,) * 2)
-    for _, chosen in _answers(sample, progress):
-        pairs += chosen.T @ chosen
+    blocks = _score_blocks(sample)
+    pairs = _summed(lambda chosen: chosen, blocks, size, progress)
     pairs = (
-        pairs.reshape(items, size, items, size).transpose(0, 2, 1, 3)
+        pairs.reshape(size, items, size, items).transpose(1, 3, 0, 2)
         * ~np.eye(items, dtype=bool)[:, :, None, None]
     )
     observed, totals = pairs.sum((1, 3)), np.zeros((items, items, 2 * size - 1))
@@ -70,7 +72,10 @@ def calibrate(sample: Sample, progress: Progress, components: int = 0) -> Calibr
         given, log_sums = _conditionals(model)
         expected = given * totals[..., None]
         loglik = observed[model.possible] @ model.intercepts[model.possible] - (totals * log_sums).sum() / 2
-        gradient = structure.design.T @ (observed - expected.sum((1, 2))).ravel()
+        gradient = (
+            structure.design.T
+            @ (observed - np.ones(totals[0].size) @ expected.reshape(items, -1, size)).ravel()
+        )
         return _Point(structure, given, expected, loglik, gradient)
 
     parameters, point, iterations = structure.maximise(evaluate, structure.start, progress)
@@ -80,7 +85,7 @@ def calibrate(sample: Sample, progress: Progress, components: int = 0) -> Calibr
 
     bread = structure.covariance(point.information()[:, 1:, :, 1:].reshape(items * (size - 1), -1), centred)
     design = structure.design[np.arange(items * size) % size > 0]
-    meat = design.T @ (design.T @ _score_products(sample, point.given, progress)).T
+    meat = design.T @ (design.T @ _score_products(blocks, point.given, progress)).T
     se, threshold_se, andrich_se = structure.errors(model, bread @ meat @ bread)
     expected, k = point.expected.sum((1, 2)), model.scores
     return Calibration(
@@ -130,38 +135,62 @@ def _conditionals(model: PartialCredit) -> tuple[Floats, Floats]:
     return np.ascontiguousarray(np.moveaxis(weights / total, 0, -1)), peak + np.log(total)
 
 
-def _answers(sample: Sample, progress: Progress) -> Iterator[tuple[Ints, Floats]]:
-    """Blocks of persons as 0s and 1s by item and category, with the flat positions of the 1s.
+def _score_blocks(sample: Sample) -> list[Ints]:
+    """Blocks of items × persons, holding the score plus 1, or 0 for an answer that takes no part."""
+    responses, items = sample.rows.responses, len(sample.items)
+    kept = np.zeros(len(sample.rows), bool)
+    kept[sample.kept_rows] = True
+    height, blocks = max(256, BLOCK_CELLS // sample.counts.size), []
+    for first in range(0, len(kept), height):
+        starts = responses.starts[first : first + height + 1]
+        found, block = slice(starts[0], starts[-1]), np.zeros((len(starts) - 1, items), np.int16)
+        place = np.repeat(np.arange(0, block.size, items), np.diff(starts)) + responses.items.element[found]
+        block.ravel()[place] = responses.score[found] + np.int16(1)
+        blocks.append(np.multiply(block[kept[first : first + height]].T, sample.items[:, None], order="C"))
+    return blocks
+
+
+def _summed(term: Callable[[Floats], Floats], blocks: list[Ints], size: int, progress: Progress) -> Floats:
+    """The sum of t tᵀ over persons. `term` gives each t from 0s and 1s, as (categories × items) × persons.
 
     Single precision is twice as fast, and exact for the counts within a block.
     """
-    responses, width = sample.rows.responses, sample.counts.size
-    kept = np.zeros(len(sample.rows), bool)
-    kept[sample.kept_rows] = True
-    height = max(256, BLOCK_CELLS // width)
-    for first in range(0, len(kept), height):
-        progress("Comparing pairs of items", first / len(kept))
-        block = slice(responses.starts[first], responses.starts[min(first + height, len(kept))])
-        person, item = responses.persons.element[block], responses.items.element[block].astype(np.intp)
-        ones = (person - np.intp(first)) * width + item * responses.categories + responses.score[block]
-        ones = ones[kept[person] & sample.items[item]]
-        chosen = np.zeros((min(height, len(kept) - first), width), np.float32)
-        chosen.ravel()[ones] = 1
-        yield ones, chosen
+
+    def products(block: Ints) -> Floats:
+        chosen = block == np.arange(1, size + 1, dtype=block.dtype)[:, None, None]
+        values = term(chosen.astype(np.float32).reshape(size * len(block), -1))
+        return values @ values.T
+
+    total = np.zeros(())
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as pool:
+        for number, part in enumerate(pool.map(products, blocks) if blocks[1:] else map(products, blocks)):
+            progress("Comparing pairs of items", number / len(blocks))
+            total = total + part
+    return total
 
 
-def _score_products(sample: Sample, given: Floats, progress: Progress) -> Floats:
-    """The sum over persons of g gᵀ, where g is the person's gradient for the intercepts from category 1 up."""
-    items, size = sample.counts.shape
-    k = np.arange(size)
-    # What answer b to item j adds to the gradient of item i's intercept k, when the answer to i is a.
-    parts = np.eye(size)[:, None, 1:] - given[:, :, k[:, None] + k, 1:]
-    parts[np.arange(items), np.arange(items)] = 0
-    effects = parts.transpose(1, 3, 0, 2, 4).reshape(items * size, -1).astype(np.float32)
-    products = np.zeros((items * (size - 1),) * 2)
-    for ones, chosen in _answers(sample, progress):
-        gradients = np.zeros((len(chosen) * items, size - 1), np.float32)
-        gradients[ones // size] = (chosen @ effects).reshape(-1, size - 1).take(ones, axis=0)
-        gradients = gradients.reshape(len(chosen), -1)
-        products += gradients.T @ gradients
-    return products
+def _score_products(blocks: list[Ints], given: Floats, progress: Progress) -> Floats:
+    """The sum over persons of g gᵀ, where g is the person's gradient for the intercepts from category 1 up.
+
+    Answers a and b to items i and j might as well have been a + d and b − d. The chance of that is added to the
+    gradient of i's intercept a, and taken from that of a + d.
+    """
+    items, size = len(given), given.shape[3]
+    chance, moves = given * ~np.eye(items, dtype=bool)[:, :, None, None], []
+    for d in (*range(1 - size, 0), *range(1, size)):
+        a = np.arange(max(-d, 0), size - max(d, 0))
+        table = chance[:, :, a[:, None] + a + d, a[:, None] + d].transpose(2, 0, 3, 1)
+        own, moved = (slice(k[0] * items, (k[-1] + 1) * items) for k in (a, a + d))
+        moves.append((own, moved, table.reshape(len(a) * items, -1).astype(np.float32)))
+
+    def gradients(chosen: Floats) -> Floats:
+        found = np.zeros_like(chosen)
+        for own, moved, table in moves:
+            flow = table @ chosen[moved]
+            flow *= chosen[own]
+            found[own] += flow
+            found[moved] -= flow
+        return found[items:]
+
+    products = _summed(gradients, blocks, size, progress)
+    return products.reshape((size - 1, items) * 2).transpose(1, 0, 3, 2).reshape(products.shape)

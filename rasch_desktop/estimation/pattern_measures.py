@@ -10,7 +10,7 @@ from scipy import sparse
 from rasch_desktop.arrays import Floats, Ints
 from rasch_desktop.estimation.fit import Estimates, Status
 from rasch_desktop.estimation.quadrature import posterior_moments
-from rasch_desktop.estimation.roots import solve
+from rasch_desktop.estimation.roots import solve_apart
 from rasch_desktop.models.item_model import ItemModel
 from rasch_desktop.models.population import Population
 from rasch_desktop.models.spec import PersonEstimator
@@ -42,25 +42,29 @@ class PatternMeasures:
         if estimator == "eap":
             measure, se = posterior_moments(self.chosen, self._log_chances, se * 0, population, self.progress)
         status, nudge = self._extremes(adjustment)
-        ml = self._root(_newton, lambda theta, score, slope: (score + nudge, slope), measure)
         precision = population.sd**-2 * (estimator == "map")
+
+        def likelihood(theta: Floats, some: Ints) -> tuple[Floats, Floats]:
+            score, slope = self._sums(_newton, theta, some)
+            return score + nudge[some], slope
+
+        def posterior(theta: Floats, some: Ints) -> tuple[Floats, Floats]:
+            score, slope = self._sums(_newton, theta, some)
+            return score - (theta[some] - population.mean) * precision, slope + precision
+
+        def weighted(theta: Floats, some: Ints) -> tuple[Floats, Floats]:
+            score, slope, i, j = self._sums(_warm, theta, some)
+            return score + j / np.maximum(2 * i, 1e-300), slope
+
+        ml = solve_apart(likelihood, measure)
         if estimator == "map":
-            measure = self._root(
-                _newton,
-                lambda theta, score, slope: (
-                    score - (theta - population.mean) * precision,
-                    slope + precision,
-                ),
-                measure,
-            )
+            measure = solve_apart(posterior, measure)
         elif estimator == "wle":
-            measure = self._root(
-                _warm, lambda theta, score, slope, i, j: (score + j / np.maximum(2 * i, 1e-300), slope), ml
-            )
+            measure = solve_apart(weighted, ml)
         elif estimator == "ml":
             measure = ml
         if estimator != "eap":
-            se = np.maximum(self._sums(_warm, measure, self.chosen)[2] + precision, 1e-12) ** -0.5
+            se = np.maximum(self._sums(_warm, measure, np.arange(len(ml)))[2] + precision, 1e-12) ** -0.5
         return Estimates(measure, se, status, np.full(len(ml), np.nan), ml)
 
     def _extremes(self, adjustment: float) -> tuple[Ints, Floats]:
@@ -79,29 +83,14 @@ class PatternMeasures:
         table = self.model.log_probabilities(theta[:, None], np.arange(len(self.model)))
         return np.where(self.model.possible, table, 0).reshape(len(theta), -1).T
 
-    def _root(
-        self, summands: Summands, equation: Callable[..., tuple[Floats, Floats]], start: Floats
-    ) -> Floats:
-        sums, at = self._sums(summands, start, self.chosen), start.copy()
-
-        def shortfall(theta: Floats) -> tuple[Floats, Floats]:
-            # Most patterns settle in a few steps, long before the extreme ones.
-            if (moved := np.flatnonzero(np.abs(theta - at) > 1e-5)).size:
-                sums[:, moved], at[moved] = (
-                    self._sums(summands, theta[moved], self.chosen[moved]),
-                    theta[moved],
-                )
-            return equation(theta, sums[0] - sums[1] * (theta - at), *sums[1:])
-
-        return solve(shortfall, start)
-
     @cached_property
     def _stride(self) -> float:
         return STRIDE / np.abs(self.model.slopes).max()
 
-    def _sums(self, summands: Summands, theta: Floats, chosen: sparse.csr_array) -> Floats:
-        """Summands × patterns. Where patterns outnumber the measures in a fine table, they are read from it."""
+    def _sums(self, summands: Summands, theta: Floats, some: Ints) -> Floats:
+        """Summands × `some` patterns. Where patterns outnumber the measures in a fine table, they are read from it."""
         self.progress("Measuring persons", None)
+        theta, chosen = theta[some], self.chosen if len(some) == len(theta) else self.chosen[some]
         model, lengths, cells = self.model, np.diff(chosen.indptr), chosen.shape[1]
         lower, share = np.divmod(theta / self._stride, 1)
         points = np.union1d(lower, lower + 1)

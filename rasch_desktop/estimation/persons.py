@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy import sparse
+from scipy import sparse, special
 
 from rasch_desktop.arrays import Floats, Ints
 from rasch_desktop.data.responses import PERSONS
@@ -12,7 +12,7 @@ from rasch_desktop.estimation.fit import Estimates, Status
 from rasch_desktop.estimation.pattern_measures import PatternMeasures, end_pulls
 from rasch_desktop.estimation.patterns import Patterns
 from rasch_desktop.estimation.quadrature import posterior_moments
-from rasch_desktop.estimation.roots import solve
+from rasch_desktop.estimation.roots import solve_apart
 from rasch_desktop.estimation.rows import Rows
 from rasch_desktop.estimation.sample import ROUNDING
 from rasch_desktop.models.families import Family
@@ -109,25 +109,29 @@ class Scorer:
         def by_unit(values: Floats | Ints) -> Floats:
             return np.bincount(unit, values).astype(float)
 
-        def cumulants(theta: Floats, order: int) -> list[Floats]:
+        def cumulants(theta: Floats, units: Ints, order: int) -> list[Floats]:
             progress("Measuring persons", None)
-            return [by_unit(values) for values in cells.cumulants(model, theta[unit] + offset, order)]
+            few = 2 * len(units) < len(theta)
+            rows = np.flatnonzero(np.isin(unit, units, kind="table")) if few else slice(None)
+            some = Cells(cells.answered[rows]) if few else cells
+            found = some.cumulants(model, theta[unit[rows]] + offset[rows], order)
+            return [np.bincount(unit[rows], values)[units].astype(float) for values in found]
 
-        def likelihood(theta: Floats) -> tuple[Floats, Floats]:
-            mean, information = cumulants(theta, 2)
-            return adjusted - mean, information
+        def likelihood(theta: Floats, units: Ints) -> tuple[Floats, Floats]:
+            mean, information = cumulants(theta, units, 2)
+            return adjusted[units] - mean, information
 
-        def weighted(theta: Floats) -> tuple[Floats, Floats]:
-            mean, information, third, fourth = cumulants(theta, 4)
+        def weighted(theta: Floats, units: Ints) -> tuple[Floats, Floats]:
+            mean, information, third, fourth = cumulants(theta, units, 4)
             information = np.maximum(information, 1e-12)
             skew = third / information
-            value = score - mean + skew / 2
+            value = score[units] - mean + skew / 2
             # Midway between far-apart items lies a root with one on each side. Rounding must not pick a side.
             return value * (np.abs(value) > 1e-9), information - (fourth / information - skew**2) / 2
 
-        def posterior(theta: Floats) -> tuple[Floats, Floats]:
-            mean, information = cumulants(theta, 2)
-            return score - mean - (theta - population.mean) * precision, information + precision
+        def posterior(theta: Floats, units: Ints) -> tuple[Floats, Floats]:
+            mean, information = cumulants(theta, units, 2)
+            return score[units] - mean - (theta[units] - population.mean) * precision, information + precision
 
         precision = population.sd**-2 * (self.estimator == "map")
         low, high = by_unit(cells.answered @ model.lowest), by_unit(cells.answered @ model.highest)
@@ -136,18 +140,25 @@ class Scorer:
         # With weights below 1, a score that is not extreme can lie closer to the end than the adjustment.
         adjustment = self.adjustment * cells.answered.data.min(initial=1)
         adjusted = np.clip(score, low + adjustment, high - adjustment)
-        difficulty = -model.intercepts[np.arange(len(model)), model.highest]
-        centre = by_unit(
-            cells.answered @ difficulty - offset * (cells.answered @ (model.highest - model.lowest))
-        ) / (high - low)
-        ml = solve(likelihood, centre + np.log((adjusted - low) / (high - adjusted)))
+        ml = solve_apart(likelihood, _start(model, cells, unit, offset, (adjusted - low) / (high - adjusted)))
         if self.estimator == "eap":
             measure, se = _expected(model, population, cells, score, unit, offset, progress)
         else:
-            measure = ml if self.estimator == "ml" else solve(posterior if precision else weighted, ml)
-            se = np.maximum(cumulants(measure, 2)[1] + precision, 1e-12) ** -0.5
+            measure = ml if self.estimator == "ml" else solve_apart(posterior if precision else weighted, ml)
+            se = np.maximum(cumulants(measure, np.arange(len(ml)), 2)[1] + precision, 1e-12) ** -0.5
         status = np.select([score == low, score == high], [Status.MINIMUM, Status.MAXIMUM], Status.ESTIMATED)
         return Estimates(measure, se, status, np.full(len(ml), np.nan), ml)
+
+
+def _start(model: PartialCredit, cells: Cells, unit: Ints, offset: Floats, odds: Floats) -> Floats:
+    """The measure at which the whole test's score has these odds, moved by the difficulty of the items met."""
+    items, steps = np.arange(len(model)), model.highest - model.lowest
+    difficulty = model.intercepts[items, model.lowest] - model.intercepts[items, model.highest]
+    length, centre = cells.answered @ steps, difficulty.sum() / steps.sum()
+    met = np.bincount(unit, cells.answered @ difficulty - offset * length) / np.bincount(unit, length)
+    theta = np.linspace(-8, 8, 33)
+    share = (model.moments(centre + theta[:, None], items)[0] - model.lowest).sum(1) / steps.sum()
+    return met + np.interp(np.log(odds), special.logit(share.clip(1e-12, 1 - 1e-12)), theta)
 
 
 def _expected(

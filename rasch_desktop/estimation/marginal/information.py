@@ -12,6 +12,7 @@ from scipy import sparse
 from scipy.linalg.blas import get_blas_funcs
 
 from rasch_desktop.arrays import Floats
+from rasch_desktop.estimation.cells import fastest
 from rasch_desktop.estimation.marginal.likelihood import Likelihood
 
 Projection = Callable[[Floats], Floats | sparse.csr_array]
@@ -31,16 +32,16 @@ def observed_information(point: Likelihood) -> Floats:
     scores = _Scores(point, precision)
     negligible = tolerance * complete.diagonal().sum() / problem.size.sum()
     missing = np.zeros((parameters, parameters))
-    for units, asked, posterior, _ in point.posteriors():
-        point.progress("Computing standard errors", units.start / len(problem.size))
-        size = problem.size[units]
-        project = scores.of_table(asked) if isinstance(asked, np.ndarray) else scores.of_lists(asked)
-        for degree, weights in enumerate(_polynomials(posterior, point.grid.nodes), 1):
+    for number, (units, asked, nodes, posterior, _) in enumerate(point.posteriors()):
+        point.progress("Computing standard errors", number / len(problem.blocks))
+        size, z = problem.size[units], point.grid.nodes[nodes]
+        project = (
+            scores.of_table(asked, nodes) if isinstance(asked, np.ndarray) else scores.of_lists(asked, nodes)
+        )
+        for degree, weights in enumerate(_polynomials(posterior, z), 1):
             weights *= np.sqrt(size)
             # The observed side of a slope's score is linear in z.
-            observed = (
-                (problem.statistic[units].T * (point.grid.nodes @ weights)).tocoo() if degree == 1 else None
-            )
+            observed = (problem.statistic[units].T * (z @ weights)).tocoo() if degree == 1 else None
             if _add_products(missing, project(weights), observed) < negligible * size.sum() and degree > 2:
                 break
     return complete - np.triu(missing) - np.triu(missing, 1).T
@@ -91,8 +92,11 @@ class _Scores:
         ones = np.ones(len(pairs), precision)
         self.to_parameter = sparse.csr_array((ones, (self.parameter, index)), (self.parameters, len(pairs)))
 
-    def of_table(self, asked: Floats) -> Projection:
-        table, mask = self.table.astype(self.precision), asked.T.astype(self.precision, order="C")[self.term]
+    def of_table(self, asked: Floats, nodes: slice) -> Projection:
+        table, mask = (
+            self.table[:, nodes].astype(self.precision),
+            asked.T.astype(self.precision, order="C")[self.term],
+        )
 
         def project(weights: Floats) -> Floats:
             # Rounded, because the tails would be denormal in single precision, and so very slow.
@@ -102,17 +106,22 @@ class _Scores:
 
         return project
 
-    def of_lists(self, asked: sparse.csr_array) -> Projection:
+    def of_lists(self, asked: sparse.csr_array, nodes: slice) -> Projection:
         met = (asked @ self.of_term).tocoo()
         place = met.row.astype(np.intp) * self.parameters + self.parameter[met.col]
         used = np.zeros(asked.shape[0] * self.parameters, bool)
         used[place] = True
         unit, parameter = np.divmod(np.flatnonzero(used), self.parameters)
         sums = sparse.coo_array((met.data, (used.cumsum()[place] - 1, met.col)), (len(unit), len(self.term)))
-        curves = sums @ self.table
+        curves = (sums @ self.table[:, nodes])[:, None]
+        shape = len(unit), asked.shape[0] * curves.shape[2]
+        by_curve = sparse.bsr_array((curves, unit, np.arange(len(unit) + 1)), shape)
+        starts = np.searchsorted(unit, np.arange(asked.shape[0] + 1))
 
-        def project(weights: Floats) -> sparse.csr_array:
-            values = np.einsum("rq,rq->r", curves, np.ascontiguousarray(weights.T)[unit])
-            return sparse.csr_array((values, (parameter, unit)), (self.parameters, asked.shape[0]))
+        def project(weights: Floats) -> Floats | sparse.csr_array:
+            values = by_curve @ weights.T.ravel()
+            return fastest(
+                sparse.csr_array((values, parameter, starts), (len(starts) - 1, self.parameters))
+            ).T
 
         return project

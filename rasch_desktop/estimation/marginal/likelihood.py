@@ -6,14 +6,25 @@ from functools import cached_property
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import splu
+from scipy.sparse.linalg import SuperLU, splu
 
-from rasch_desktop.arrays import Floats
+from rasch_desktop.arrays import Floats, Ints
 from rasch_desktop.estimation.marginal.problem import Problem
 from rasch_desktop.estimation.maximise import damping
-from rasch_desktop.estimation.quadrature import BLOCK, Grid, normalise
+from rasch_desktop.estimation.quadrature import Grid, normalise
 from rasch_desktop.models.divide_by_total import Nominal
 from rasch_desktop.progress import Progress
+
+NOTHING = 1e-11
+"""A node with less of a posterior than this is past its edge."""
+MARGIN = 0.08
+"""The share of their span by which posteriors are expected to move in one step of the search."""
+NEAR = 0.05
+"""Parameters that all differ by less than this have much the same information."""
+
+
+Factored = tuple[Floats, SuperLU]
+"""Parameters, and the factors of the complete information there."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +35,8 @@ class Likelihood:
     grid: Grid
     parameters: Floats
     progress: Progress
+    nearby: Factored | None = None
+    """From an earlier point of the search."""
 
     @cached_property
     def terms(self) -> Nominal:
@@ -38,27 +51,40 @@ class Likelihood:
         """Terms × categories × nodes."""
         return self._tables[0].transpose(0, 2, 1)
 
-    def posteriors(self) -> Iterator[tuple[slice, Floats | sparse.csr_array, Floats, Floats]]:
-        """For each block: its units, their terms, their posteriors (nodes × units) and their log-likelihoods."""
-        problem, table = self.problem, -self._tables[1].T
-        weighted_score = problem.statistic @ self.parameters
-        linear = np.column_stack([self.grid.nodes, self.grid.log_weights])
-        for units, asked in problem.blocks:
-            if units.start and not units.start % (64 * BLOCK):
+    def posteriors(self) -> Iterator[tuple[Ints, Floats | sparse.csr_array, slice, Floats, Floats]]:
+        """For each block: units, terms, the nodes that count, the posteriors there, and the log-likelihoods.
+
+        A posterior is log-concave, so where it has fallen to nothing on both sides the other nodes add nothing.
+        """
+        z, table = self.grid.nodes, -self._tables[1].T
+        weighted_score = self.problem.statistic @ self.parameters
+        linear = np.column_stack([z, self.grid.log_weights])
+        for number, block in enumerate(self.problem.blocks, 1):
+            if not number % 64:
                 self.progress("Estimating", None)
-            joint = linear @ np.vander(weighted_score[units], 2).T
-            joint += table @ asked.T
-            yield units, asked, joint, normalise(joint)
+            asked, (first, stop) = block.asked.astype(float, copy=False), np.searchsorted(z, block.span)
+            while True:
+                nodes = slice(first, stop)
+                joint = linear[nodes] @ np.vander(weighted_score[block.units], 2).T
+                joint += table[nodes] @ asked.T
+                marginal = normalise(joint)
+                low, high = first + np.flatnonzero(~(joint.max(1) < NOTHING))[[0, -1]]
+                first, stop = first if low > first else 0, stop if high < stop - 1 else len(z)
+                if nodes == slice(first, stop):
+                    break
+            margin = MARGIN * (z[high] - z[low]) + 1.5 * self.grid.spacing
+            block.span = z[low] - margin, z[high] + margin
+            yield block.units, asked, nodes, joint, marginal
 
     @cached_property
     def _sums(self) -> tuple[float, Floats, Floats]:
         size = self.problem.size
         loglik, exposure, means = 0.0, np.zeros(self._tables[1].shape), np.empty(len(size))
-        for units, asked, posterior, marginal in self.posteriors():
+        for units, asked, nodes, posterior, marginal in self.posteriors():
             posterior *= size[units]
             loglik += float(size[units] @ marginal)
-            exposure += asked.T @ posterior.T
-            means[units] = self.grid.nodes @ posterior
+            exposure[:, nodes] += asked.T @ posterior.T
+            means[units] = self.grid.nodes[nodes] @ posterior
         return loglik, exposure, means
 
     @property
@@ -114,17 +140,26 @@ class Likelihood:
             information += problem.gaps.T @ (problem.gaps * curvature[:, None])
         return information
 
+    @cached_property
+    def factored(self) -> Factored:
+        if self.nearby and np.abs(self.nearby[0] - self.parameters).max() < NEAR:
+            return self.nearby
+        held, system = (
+            self.problem.held,
+            self.complete_information + sparse.diags_array(damping(self.gradient)),
+        )
+        if held.shape[0]:
+            system = sparse.block_array([[system, held.T], [held, None]])
+        return self.parameters, splu(system.tocsc())
+
     def newton(self, gradient: Floats) -> Floats:
         """The step of EM with parameter expansion (Liu, Rubin & Wu 1998), among those that keep the held sums.
 
         Plain EM creeps along two directions, which shift and stretch all the persons at once. Their information
         is about that of a normal sample's mean and SD.
         """
-        problem, held = self.problem, self.problem.held
-        system = self.complete_information + sparse.diags_array(damping(self.gradient))
-        if held.shape[0]:
-            system = sparse.block_array([[system, held.T], [held, None]])
-        step = splu(system.tocsc()).solve(np.append(gradient, np.zeros(held.shape[0])))[: len(gradient)]
+        problem = self.problem
+        step = self.factored[1].solve(np.append(gradient, np.zeros(problem.held.shape[0])))[: len(gradient)]
         shift, stretch = problem.shift @ self.parameters, problem.is_slope * self.parameters
         return step + (shift * (shift @ gradient) + stretch * (stretch @ gradient) / 2) / problem.size.sum()
 

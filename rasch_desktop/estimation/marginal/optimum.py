@@ -8,7 +8,7 @@ from scipy import linalg
 from rasch_desktop.arrays import Floats
 from rasch_desktop.errors import Refusal
 from rasch_desktop.estimation.marginal.information import observed_information
-from rasch_desktop.estimation.marginal.likelihood import Likelihood
+from rasch_desktop.estimation.marginal.likelihood import Factored, Likelihood
 from rasch_desktop.estimation.marginal.problem import Problem
 from rasch_desktop.estimation.maximise import NoMaximum, maximise
 from rasch_desktop.estimation.quadrature import Grid
@@ -42,15 +42,16 @@ class _Outgrown(Exception):
 
 
 class _Climb:
-    def __init__(self, problem: Problem, start: Floats, progress: Progress) -> None:
+    def __init__(self, problem: Problem, progress: Progress) -> None:
         self.problem, self.progress, self.iterations = problem, progress, 0
-        self.best, self.grid = start, Grid.resolving(0)
+        self.best, self.grid = problem.start, Grid.resolving(0)
+        self.factored: Factored | None = None
         # Starting values understate the slopes, and so the information.
-        self.grid = Grid.resolving(1.2 * self.at(start).most_information())
+        self.grid = Grid.resolving(1.2 * self.at(self.best).most_information())
         self.height = -np.inf
 
     def at(self, parameters: Floats, grid: Grid | None = None) -> Likelihood:
-        return Likelihood(self.problem, grid or self.grid, parameters, self.progress)
+        return Likelihood(self.problem, grid or self.grid, parameters, self.progress, self.factored)
 
     def __call__(self, parameters: Floats) -> Likelihood:
         point = self.at(parameters)
@@ -63,6 +64,7 @@ class _Climb:
             if needed.spacing < 0.92 * self.grid.spacing:
                 self.move_to(needed)
                 raise _Outgrown
+            self.factored = point.factored
         return point
 
     def move_to(self, grid: Grid) -> None:
@@ -78,9 +80,9 @@ def steepness(point: Likelihood) -> Floats:
     return np.nan_to_num(np.abs(point.terms.discriminations)).max(1)
 
 
-def optimum(problem: Problem, start: Floats, progress: Progress) -> tuple[Likelihood, int]:
+def optimum(problem: Problem, progress: Progress) -> tuple[Likelihood, int]:
     """The maximum, and the iterations that it took. Raises `Runaway` or `NoMaximum` if there is none."""
-    climb = _Climb(problem, start, progress)
+    climb = _Climb(problem, progress)
     while True:
         try:
             parameters, point, _ = maximise(climb, climb.best, progress, CLOSE)

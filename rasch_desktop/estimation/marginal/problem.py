@@ -14,6 +14,17 @@ from rasch_desktop.models.divide_by_total import Nominal
 LONGEST_UNITS = 100
 
 
+@dataclass(eq=False)
+class Block:
+    """As many units as fit the cache."""
+
+    units: Ints
+    asked: Ints | sparse.csr_array
+    """A table of counts is kept in small integers: widening it in the cache beats fetching it wide."""
+    span: tuple[float, float] = (-np.inf, np.inf)
+    """Where their posteriors last lay. It is only a guess for the next time, and is checked then."""
+
+
 @dataclass(frozen=True, eq=False)
 class Problem:
     """A product of nominal *terms* in a standard normal z, with intercepts and scoring linear in the parameters.
@@ -41,6 +52,7 @@ class Problem:
     gap_counts: Floats
     shift: sparse.csr_array
     """`shift @ parameters` is their change when every z rises by 1."""
+    start: Floats
 
     def terms(self, parameters: Floats) -> Nominal:
         shape = self.offset.shape
@@ -63,11 +75,23 @@ class Problem:
         return self.design.T.tocsr()
 
     @cached_property
-    def blocks(self) -> list[tuple[slice, Floats | sparse.csr_array]]:
-        """`asked`, in runs of units that fit the cache."""
-        matrix = fastest(self.asked)
-        runs = (slice(start, start + BLOCK) for start in range(0, len(self.size), BLOCK))
-        return [(units, matrix[units]) for units in runs]
+    def blocks(self) -> list[Block]:
+        """The units in order of one Newton step from z = 0, so that those of a block have their posteriors close."""
+        terms, every = self.terms(self.start), np.arange(len(self.offset))
+        mean = (terms.probabilities(0.0, every) * terms.scoring).sum(1)
+        order = np.argsort(
+            (self.statistic @ self.start - self.asked @ mean)
+            / (self.asked @ terms.information(0.0, every) + 1)
+        )
+        runs, compact = (
+            np.array_split(order, -(-len(order) // BLOCK)),
+            np.min_scalar_type(int(self.asked.data.max())),
+        )
+        blocks = ((units, fastest(self.asked[units])) for units in runs)
+        return [
+            Block(units, asked if sparse.issparse(asked) else asked.astype(compact))
+            for units, asked in blocks
+        ]
 
     @cached_property
     def longest(self) -> sparse.csr_array:

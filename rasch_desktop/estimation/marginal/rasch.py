@@ -76,10 +76,10 @@ def calibrate(sample: Sample, progress: Progress) -> Calibration:
     if terms.asked.sum(1).max() < 2:
         raise Refusal("The model is not identified: no person answered two or more items that vary.")
     free: dict[int, Ints] = {f: np.flatnonzero(sample.kept[f] & ~fixed.anchored(f)) for f in terms.further}
-    problem, start = _problem(structure, terms, free)
+    problem = _problem(structure, terms, free)
     split = len(structure)
     try:
-        point, iterations = optimum(problem, start, progress)
+        point, iterations = optimum(problem, progress)
         mean, sd = point.parameters[-2], abs(point.parameters[-1])
         if sd < 1e-3:
             raise Refusal(
@@ -115,7 +115,7 @@ def calibrate(sample: Sample, progress: Progress) -> Calibration:
         andrich_se,
         of_item @ point.expected[..., 0],
         point.loglik,
-        len(start) - problem.held.shape[0],
+        len(problem.start) - problem.held.shape[0],
         iterations,
         {f: _displacement(point, member) for f, member in members.items()},
         Population(float(mean), float(sd), float(errors[-2]), float(errors[-1])),
@@ -123,8 +123,8 @@ def calibrate(sample: Sample, progress: Progress) -> Calibration:
     )
 
 
-def _problem(structure: Structure, terms: _Terms, free: dict[int, Ints]) -> tuple[Problem, Floats]:
-    sample, fixed = structure.sample, structure.sample.fixed
+def _problem(structure: Structure, terms: _Terms, free: dict[int, Ints]) -> Problem:
+    fixed = structure.sample.fixed
     offset = structure.offset[terms.item]
     categories = offset.shape[1]
     k = np.arange(categories) * np.isfinite(offset)
@@ -140,33 +140,53 @@ def _problem(structure: Structure, terms: _Terms, free: dict[int, Ints]) -> tupl
         ],
         "csr",
     )
-    count, items = by_intercept.shape[1], structure.start
-    sums, held_at = held_sums(fixed, free)
+    count, (sums, held_at) = by_intercept.shape[1], held_sums(fixed, free)
     held = sparse.csr_array((sums.data, sums.indices + len(structure), sums.indptr), (len(held_at), count))
     if not fixed.sets_origin:
-        items = structure.centred(items)
         centred = np.arange(len(structure.free_items))
         held = sparse.vstack([held, entries(centred * 0, centred, 1.0, (1, count))], "csr")
-
-    low, high = (terms.asked @ end[terms.item] for end in sample.ends)
-    odds = np.log((terms.raw - low + 0.5) / (high - terms.raw + 0.5))
-    mean = np.average(odds, weights=terms.size)
-    sd = max(0.5, 1.2 * np.sqrt(np.average((odds - mean) ** 2, weights=terms.size)))
-    start = np.concatenate([items, held_at @ sums, [mean + np.nanmean(structure.measures(items)), sd]])
-    problem = Problem(
+    units = np.arange(len(terms.size))
+    return Problem(
         offset=offset,
         by_intercept=by_intercept,
         by_scoring=entries(cells, count - 1, k.ravel(), by_intercept.shape),
         counts=terms.counts,
         asked=terms.asked,
-        statistic=entries(np.arange(len(odds)), count - 1, terms.raw, (len(odds), count)),
+        statistic=entries(units, count - 1, terms.raw, (len(units), count)),
         size=terms.size,
         held=held,
         gaps=sparse.csr_array((0, count)),
         gap_counts=np.empty(0),
         shift=entries(np.array([count - 2]), count - 1, 1.0, (count, count)),
+        start=_start(structure, terms, free),
     )
-    return problem, start
+
+
+def _start(structure: Structure, terms: _Terms, free: dict[int, Ints]) -> Floats:
+    """The log-odds of the counts, widened as in PROX , since the persons' spread flattens them."""
+    sample, k, size = structure.sample, np.arange(terms.counts.shape[1]), terms.size
+    shares = sample.counts / np.maximum(sample.counts.sum(1), 1)[:, None]
+    mean, variance = (shares @ k)[terms.item], (shares @ k**2 - (shares @ k) ** 2).clip(1e-3)[terms.item]
+    low, high = (end[terms.item] for end in sample.ends)
+    apart = size @ (terms.asked @ variance)
+    together = size @ (terms.asked @ variance**0.5) ** 2 - apart
+    # The mean correlation of two answers is the share of an answer's variance that lies between persons.
+    between = np.clip((size @ (terms.raw - terms.asked @ mean) ** 2 - apart) / together, 0.05, 0.7)
+    answers, within = terms.counts.sum(1), variance * (1 - between)
+    stretch = answers @ ((mean - low) * (high - mean) / np.maximum(high - low, 1)) / (answers @ within)
+
+    items, delta = structure.start / (1 - between), structure.start[: len(structure.free_items)]
+    items[: len(delta)] = delta * stretch + delta.sum() / max(len(delta), 1) * (1 - stretch)
+    items = items if sample.fixed.sets_origin else structure.centred(items)
+    designs = [terms.further[f][:, elements] for f, elements in free.items()]
+    further = np.concatenate(
+        [[], *((terms.counts @ k - answers * mean) @ d / ((answers * within) @ abs(d) + 1) for d in designs)]
+    )
+    sums, held_at = held_sums(sample.fixed, free)
+    further += (held_at - sums @ further / sums.sum(1)) @ sums
+    odds = np.log((answers @ (mean - low) + 0.5) / (answers @ (high - mean) + 0.5))
+    sd = np.sqrt(between / (1 - between) * answers.sum() / (answers @ within))
+    return np.concatenate([items, further, [odds * stretch + np.nanmean(structure.measures(items)), sd]])
 
 
 def _displacement(point: Likelihood, members: sparse.csr_array) -> Floats:

@@ -95,7 +95,7 @@ def calibrate(sample: Sample, name: str, progress: Progress) -> Calibration:
         )
 
     try:
-        point, iterations = optimum(problem, _start(layout, patterns, sample.counts), progress)
+        point, iterations = optimum(problem, progress)
         variances = covariance(point)
     except Runaway as failure:
         raise runaway(failure.terms > failure.terms.max() / 2) from None
@@ -178,6 +178,7 @@ def _problem(layout: _Layout, patterns: Patterns, counts: Floats) -> Problem:
         gaps=gaps,
         gap_counts=counts.ravel()[cell[inner]],
         shift=entries(step, slope, layout.weight, (count, count)),
+        start=_start(layout, patterns, counts),
     )
 
 
