@@ -5,6 +5,7 @@ import numpy as np
 from rasch_desktop.arrays import Bools, Floats, Ints, ratio
 from rasch_desktop.data.responses import Responses
 from rasch_desktop.data.subsets import subset
+from rasch_desktop.diagnostics.pair_sums import PairSums
 from rasch_desktop.estimation.estimate import estimate
 from rasch_desktop.estimation.fit import Fit
 from rasch_desktop.models.assessors import ASSESSORS
@@ -44,9 +45,6 @@ def early_abilities(fit: Fit, early: Bools) -> Floats:
 
 def correlations(columns: list[Floats]) -> Floats:
     """Each pair on the learners who have both values; NaN with fewer than three or no spread."""
-    values = np.array(columns)
-    known = np.isfinite(values) * 1.0
-    values = np.nan_to_num(values)
-    n, sums, squares = known @ known.T, values @ known.T, values**2 @ known.T
-    spread = np.maximum(n * squares - sums**2 - 1e-9, 0)
-    return ratio(n * (values @ values.T) - sums * sums.T, np.sqrt(spread * spread.T) * (n > 2))
+    values, pairs = np.column_stack(columns), PairSums(len(columns))
+    pairs.add(np.isfinite(values) * 1.0, np.nan_to_num(values))
+    return pairs.correlation(3)

@@ -7,13 +7,14 @@ from functools import cached_property
 import numpy as np
 
 from rasch_desktop.arrays import Bools, Floats, Ints
-from rasch_desktop.data.responses import Responses
+from rasch_desktop.data.responses import PERSONS, Responses
 from rasch_desktop.estimation.elements import locations
 from rasch_desktop.estimation.fit import Fit
 from rasch_desktop.models.assessors import ASSESSORS
 from rasch_desktop.models.graded import Graded
 
 CACHE_PIECE = 30_000
+LARGEST_TABLE = 500_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,20 +47,43 @@ def pieces(fit: Fit) -> Iterator[slice]:
 
 
 def residuals(fit: Fit) -> Iterator[Residuals]:
-    responses, measures = fit.responses, fit.residual_measures
-    for piece in pieces(fit):
-        theta, item = locations(responses, measures, piece), responses.items.element[piece].astype(np.intp)
-        usable = np.flatnonzero(~np.isnan(theta) & fit.model.calibrated[item])
-        if usable.size:
-            theta, item = theta[usable], item[usable]
+    """Of all the observations that have them, a piece at a time."""
+    return (found for found in map(Expectations(fit).residuals, pieces(fit)) if len(found.score))
+
+
+class Expectations:
+    """What the model expects of each observation."""
+
+    def __init__(self, fit: Fit) -> None:
+        self._fit, self._measures = fit, fit.residual_measures
+        self._table: list[Floats] = []
+        if fit.responses.plain and len(fit.responses.score) > CACHE_PIECE:
+            # Persons with the same items and raw score share a measure, and in a large sample most do.
+            distinct, self._row = np.unique(self._measures[PERSONS], return_inverse=True)
+            if len(distinct) * len(fit.model) <= min(len(fit.responses.score) // 4, LARGEST_TABLE):
+                moments = fit.residual_model.moments(distinct[:, None], np.arange(len(fit.model)), 4)
+                self._table = [moment.ravel() for moment in moments]
+
+    def residuals(self, chosen: slice | Ints) -> Residuals:
+        """Of those chosen observations that have them."""
+        fit, responses = self._fit, self._fit.responses
+        at = np.arange(*chosen.indices(len(responses.score))) if isinstance(chosen, slice) else chosen
+        theta, item = locations(responses, self._measures, chosen), responses.items.element[chosen]
+        if not (usable := ~np.isnan(theta) & fit.model.calibrated[item]).all():
+            at, theta, item = at[usable], theta[usable], item[usable]
+            chosen = at
+        item = item.astype(np.intp)
+        if self._table:
+            cell = self._row[responses.persons.element[chosen]] * len(fit.model) + item
+            mean, variance, fourth = (self._table[n].take(cell) for n in (0, 1, 3))
+        else:
             model, row = fit.residual_model, item
             if fit.assessors and isinstance(model, Graded):
-                assessor = responses.facets[ASSESSORS].element[piece][usable]
+                assessor = responses.facets[ASSESSORS].element[chosen]
                 model, row = fit.assessors.model(model, item, assessor), np.arange(len(item))
             mean, variance, _, fourth = model.moments(theta, row, 4)
-            score, weight = responses.score[piece][usable], responses.weights(piece)[usable]
-            variance = np.maximum(variance, 1e-30)
-            yield Residuals(usable + piece.start, item, score, weight, theta, mean, variance, fourth)
+        score, weight = responses.score[chosen], responses.weights(chosen)
+        return Residuals(at, item, score, weight, theta, mean, np.maximum(variance, 1e-30), fourth)
 
 
 def add_by(sums: Floats, index: Ints, terms: Sequence[Floats | Ints | Bools | None]) -> None:

@@ -6,6 +6,7 @@ from functools import partial
 
 from rasch_desktop.data.responses import ITEMS, PERSONS
 from rasch_desktop.diagnostics.fairness.groups import Grouping, groupings
+from rasch_desktop.diagnostics.fairness.occasions import occasions
 from rasch_desktop.estimation.fit import Fit
 from rasch_desktop.models.revisions.edits import dropping_persons, reversing, revise
 from rasch_desktop.models.revisions.form import sources
@@ -34,7 +35,7 @@ def sources_of(fit: Fit, items: Sequence[str]) -> list[str]:
 
 def splittable(fit: Fit) -> dict[str, Grouping]:
     """The groupings that come from a single column."""
-    return {each.name: each for each in groupings(fit) if each.name in fit.responses.groups}
+    return {each.name: each for each in groupings(fit, occasions(fit)) if each.name in fit.responses.groups}
 
 
 def splitting(fit: Fit, grouping: Grouping, items: Sequence[str]) -> Revision:

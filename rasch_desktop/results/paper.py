@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from rasch_desktop.data.layout import Role
-from rasch_desktop.diagnostics.fairness.groups import groupings
 from rasch_desktop.estimation.fit import Fit
 from rasch_desktop.models.choices import METHODS, MODELS
 from rasch_desktop.models.revisions.apply import dropped_persons
@@ -12,6 +11,7 @@ from rasch_desktop.models.revisions.form import original
 from rasch_desktop.models.revisions.revision import sentence
 from rasch_desktop.results import wording
 from rasch_desktop.results.analysis import Analysis
+from rasch_desktop.results.fairness.shared import groupings
 from rasch_desktop.results.prose import Paragraph, prose
 from rasch_desktop.results.reduction import procedure
 from rasch_desktop.results.references import REFERENCES
@@ -202,7 +202,7 @@ def _revisions(fit: Fit) -> Iterator[str]:
 
 
 def _checks(analysis: Analysis, shown: Collection[str]) -> Iterator[str]:
-    groups = listed([grouping.name for grouping in groupings(analysis.fit)], 12) if "dif" in shown else ""
+    groups = listed([grouping.name for grouping in groupings(analysis)], 12) if "dif" in shown else ""
     yield from (text.format(groups=groups) for output, text in _CHECKS.items() if output in shown)
     if simulation := evidence.simulation(analysis):
         yield (

@@ -6,8 +6,7 @@ import numpy as np
 
 from rasch_desktop.arrays import Floats, Ints, ratio
 from rasch_desktop.data.responses import Responses
-
-BLOCK_CELLS = 1_000_000
+from rasch_desktop.diagnostics.pair_sums import PairSums, as_tables, person_blocks
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,16 +34,7 @@ def alpha(responses: Responses) -> Alpha:
 
 
 def _covariance(responses: Responses) -> Floats:
-    size, persons = len(responses.items), len(responses.persons)
-    count, sums, products = np.zeros((3, size, size))
-    height = max(1, BLOCK_CELLS // size)
-    for start in range(0, persons, height):
-        end = min(start + height, persons)
-        block = slice(*responses.starts[[start, end]])
-        cell = responses.persons.element[block] - start, responses.items.element[block]
-        answered, score = np.zeros((2, end - start, size))
-        answered[cell], score[cell] = 1, responses.score[block]
-        count += answered.T @ answered
-        sums += score.T @ answered
-        products += score.T @ score
-    return ratio(products - ratio(sums * sums.T, count), count - 1)
+    pairs = PairSums(len(responses.items))
+    for block in person_blocks(responses):
+        pairs.add(*as_tables(responses, block, responses.score[block]))
+    return pairs.covariance()

@@ -43,7 +43,7 @@ def anova(matched: Matched) -> tuple[Effect, Effect]:
     by_group = (along**2 / np.where(values > 1e-7, values, np.inf)).sum(1)
     group_df, cells, classes = (values > 1e-7).sum(1), (count > 0).sum((1, 2)), count.any(2).sum(1)
     error_df = count.sum((1, 2)).astype(int) - cells
-    error = ratio(np.bincount(answers.item, z * z, answers.items) - by_cell, error_df)
+    error = ratio(np.bincount(answers.item, z * z, len(answers.items)) - by_cell, error_df)
     error[error < 1e-12] = np.nan
 
     def effect(squares: Floats, df: Ints) -> Effect:

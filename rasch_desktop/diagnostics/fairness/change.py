@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rasch_desktop.arrays import Floats, Ints, ratio
-from rasch_desktop.diagnostics.fairness.occasions import Occasions, occasions
+from rasch_desktop.diagnostics.fairness.occasions import Occasions
 from rasch_desktop.diagnostics.inference import t_margin, t_p
 from rasch_desktop.estimation.fit import Fit
 from rasch_desktop.models.normal import Z_95
@@ -85,9 +85,9 @@ def changes(fit: Fit, stacked: Occasions) -> list[Change]:
     return [change for change in found if change]
 
 
-def responsiveness(fit: Fit) -> Change | None:
+def responsiveness(fit: Fit, stacked: Occasions | None) -> Change | None:
     """From the first occasion to the last that is not much thinner than the others; None without repeats."""
-    if (stacked := occasions(fit)) is None:
+    if stacked is None:
         return None
     found = [
         change for later in range(1, len(stacked.labels)) if (change := _between(fit, stacked, 0, later))

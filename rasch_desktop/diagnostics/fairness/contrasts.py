@@ -44,7 +44,14 @@ class GroupShifts:
 
 def group_shifts(matched: Matched, model: PartialCredit) -> GroupShifts:
     answers, (items, _, groups) = matched.answers, matched.shape
-    owner, step = answers.item * groups + matched.group, (answers.theta // POOLED_WITHIN).astype(np.intp)
+    found = np.full((2, items * groups), np.nan)
+    count = matched.total().sum(1).astype(int)
+    if not count.any():
+        return GroupShifts(found[0].reshape(items, groups), found[1].reshape(items, groups), count)
+    owner, step = (
+        answers.item * groups + matched.group,
+        np.floor(answers.theta / POOLED_WITHIN).astype(np.intp),
+    )
     steps = int(np.ptp(step)) + 1
     key = owner * steps + step - step.min()
     pools = np.flatnonzero(size := np.bincount(key))
@@ -54,11 +61,10 @@ def group_shifts(matched: Matched, model: PartialCredit) -> GroupShifts:
     sets, member = np.unique(pools // steps, return_inverse=True)
     weight, sign = size[pools].astype(float), np.ones(len(pools), int)
     # The adjustment only has to tell extreme scores, whose shifts are not reported, from the rest.
-    shifts = Shifts(model, theta, sets[member] // groups, score, weight, sign, member, 0.5 / weight.max())
+    item = answers.items.start + sets[member] // groups
+    shifts = Shifts(model, theta, item, score, weight, sign, member, 0.5 / weight.max())
     easier, se, status = shifts.estimate()
-    found = np.full((2, items * groups), np.nan)
     found[:, sets] = np.where(status == Status.ESTIMATED, [-easier, se], np.nan)
-    count = np.bincount(owner, minlength=items * groups).reshape(items, groups)
     return GroupShifts(found[0].reshape(items, groups), found[1].reshape(items, groups), count)
 
 

@@ -1,5 +1,6 @@
 """The verdict on DIF, over all items and grouping columns together."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,8 +8,8 @@ import numpy as np
 from rasch_desktop.arrays import Bools, Floats, Ints
 from rasch_desktop.diagnostics.fairness.contrasts import MODERATE, GroupShifts, group_shifts
 from rasch_desktop.diagnostics.fairness.groups import Grouping
-from rasch_desktop.diagnostics.fairness.matched import Answers, Matched, slices
-from rasch_desktop.diagnostics.fairness.screening import screen
+from rasch_desktop.diagnostics.fairness.matched import Answers, Matched, joined, slices
+from rasch_desktop.diagnostics.fairness.screening import Screening, screen
 from rasch_desktop.diagnostics.inference import holm
 from rasch_desktop.estimation.fit import Fit
 from rasch_desktop.models.partial_credit import PartialCredit
@@ -44,14 +45,21 @@ class Findings:
         return found[np.argsort(np.where(self.flagged, self.p, 1).min(0)[found], kind="stable")]
 
 
-def findings(fit: Fit, answers: Answers, groupings: list[Grouping], individual: Ints) -> list[Findings]:
-    level, parts = slices(fit), []
-    for grouping in groupings:
-        matched = Matched.of(answers, grouping, level)
-        screening, shifts = screen(matched, individual), None
+def findings(
+    fit: Fit, by_item: Iterable[Answers], groupings: list[Grouping], individual: Ints
+) -> list[Findings]:
+    level, model, parts = slices(fit), fit.residual_model, []
+    tests: list[tuple[list[Screening], list[GroupShifts]]] = [([], []) for _ in groupings]
+    for answers in by_item:
+        for grouping, (screened, shifted) in zip(groupings, tests, strict=True):
+            matched = Matched.of(answers, grouping, level)
+            screened.append(screen(matched, individual))
+            if isinstance(model, PartialCredit):
+                shifted.append(group_shifts(matched, model))
+    for grouping, (screened, shifted) in zip(groupings, tests, strict=True):
+        screening, shifts = joined(screened, 1), joined(shifted) if shifted else None
         size, p = screening.size, screening.p
-        if isinstance(fit.residual_model, PartialCredit):
-            shifts = group_shifts(matched, fit.residual_model)
+        if shifts:
             contrast = shifts.against_rest()
             size[0] = np.where(np.isnan(contrast + size[0]), size[0], contrast)
         if len(grouping) == 2:

@@ -9,7 +9,7 @@ from rasch_desktop.arrays import Bools, Ints
 from rasch_desktop.data.codes import key, number, written
 from rasch_desktop.data.dataset import Column
 from rasch_desktop.data.layout import Role
-from rasch_desktop.diagnostics.fairness.occasions import occasions
+from rasch_desktop.diagnostics.fairness.occasions import Occasions
 from rasch_desktop.estimation.fit import Fit
 from rasch_desktop.words import counted
 
@@ -30,11 +30,11 @@ class Grouping:
         return len(self.labels)
 
 
-def groupings(fit: Fit) -> list[Grouping]:
+def groupings(fit: Fit, stacked: Occasions | None) -> list[Grouping]:
     """Each grouping column that has two or more groups large enough to compare; then the occasions."""
     times = fit.spec.layout.columns(Role.TIME)
     found = [_of_column(column) for name, column in fit.responses.groups.items() if name not in times]
-    if stacked := occasions(fit):
+    if stacked:
         found.append(Grouping(stacked.name, stacked.labels, stacked.occasion))
     trimmed = (_large_enough(grouping, fit.persons.regular) for grouping in found)
     return [grouping for grouping in trimmed if len(grouping) > 1]

@@ -1,42 +1,88 @@
 """Answers sorted by item, group and level of measure, which is how every test of DIF compares like with like."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import TypeVar
 
 import numpy as np
+from scipy import sparse
 
 from rasch_desktop.arrays import Floats, Ints
 from rasch_desktop.diagnostics.fairness.groups import Grouping
-from rasch_desktop.diagnostics.residuals import residuals
+from rasch_desktop.diagnostics.residuals import CACHE_PIECE, Expectations
 from rasch_desktop.estimation.fit import Fit
 
 SLICE_SIZE, MOST_SLICES = 12, 200
+BLOCK = 100_000
+"""About how many answers are worked on at once, unless one item has more."""
+Part = TypeVar("Part")
 
 
 @dataclass(frozen=True, eq=False)
 class Answers:
-    """The observations that enter fit statistics."""
+    """The observations of neighbouring items that enter fit statistics, sorted by item and then by person."""
 
-    items: int
+    items: range
     person: Ints
     item: Ints
+    """A place in `items`."""
     score: Ints
     theta: Floats
     expected: Floats
     variance: Floats
-
-    @classmethod
-    def of(cls, fit: Fit) -> "Answers":
-        person = fit.responses.persons.element
-        parts = [
-            (person[r.observations], r.item, r.score, r.theta, r.expected, r.variance) for r in residuals(fit)
-        ]
-        return cls(len(fit.model), *map(np.concatenate, zip(*parts, strict=True)))
 
     def within(self, grouping: Grouping) -> "Answers":
         """Without the persons who are in no group."""
         if (kept := grouping.member[self.person] >= 0).all():
             return self
         return replace(self, **{name: value[kept] for name, value in vars(self).items() if name != "items"})
+
+
+class ByItem:
+    """Every test of DIF is of one item, so they are taken a few at a time, and memory stays small."""
+
+    def __init__(self, fit: Fit) -> None:
+        responses, self._fit = fit.responses, fit
+        shape, numbers = (
+            (len(responses.persons), len(responses.items)),
+            np.arange(len(responses.score), dtype=np.int32),
+        )
+        table = sparse.csr_array(
+            (numbers, responses.items.element, responses.starts.astype(np.int32)), shape
+        ).tocsc()
+        self._order, self._starts = table.data, table.indptr
+
+    def __iter__(self) -> Iterator[Answers]:
+        expectations, starts, person = (
+            Expectations(self._fit),
+            self._starts,
+            self._fit.responses.persons.element,
+        )
+        firsts = np.unique(starts[:-1] // BLOCK, return_index=True)[1].tolist()
+        for first, end in pairwise([*firsts, len(starts) - 1]):
+            block = self._order[starts[first] : starts[end]]
+            parts = [
+                (
+                    person[r.observations].astype(np.intp),
+                    r.item - first,
+                    r.score,
+                    r.theta,
+                    r.expected,
+                    r.variance,
+                )
+                for r in map(
+                    expectations.residuals,
+                    np.array_split(block.astype(np.intp), len(block) // CACHE_PIECE + 1),
+                )
+            ]
+            yield Answers(range(first, end), *map(np.concatenate, zip(*parts, strict=True)))
+
+
+def joined(parts: Sequence[Part], axis: int = 0) -> Part:
+    """A dataclass of arrays, from those for each few items."""
+    columns = zip(*(vars(part).values() for part in parts), strict=True)
+    return type(parts[0])(*(np.concatenate(column, axis) for column in columns))
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +100,7 @@ class Matched:
         answers, levels = answers.within(grouping), int(level.max()) + 1
         group = grouping.member[answers.person]
         cell = (answers.item * levels + level[answers.person]) * len(grouping) + group
-        return cls(answers, group, cell, (answers.items, levels, len(grouping)))
+        return cls(answers, group, cell, (len(answers.items), levels, len(grouping)))
 
     def total(self, values: Floats | Ints | None = None) -> Floats:
         """None counts."""

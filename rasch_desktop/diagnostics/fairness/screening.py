@@ -70,7 +70,8 @@ def _design_effect(
 ) -> Floats | float:
     """How far one individual's repeated answers to an item, being alike, enlarge the variance."""
     answers, (items, _, groups) = matched.answers, matched.shape
-    pair = (individual * items)[answers.person] + answers.item
+    individuals = int(individual.max()) + 1
+    pair = answers.item * individuals + individual[answers.person]
     if (pair[1:] > pair[:-1]).all():
         return 1.0
     # Sorting is slow, and needed only where most individuals meet few of the items.
@@ -78,8 +79,9 @@ def _design_effect(
         distinct = np.arange(pair.max() + 1)
     else:
         distinct, pair = np.unique(pair, return_inverse=True)
-    item, effect = distinct % items, np.empty((items, groups))
-    for group in range(groups):
+    # Of two groups, each has the other's sums with the sign changed.
+    item, effect = distinct // individuals, np.empty((items, groups if groups > 2 else 1))
+    for group in range(effect.shape[1]):
         by_cell = weight[..., group, None] * ((np.arange(groups) == group) - share[..., group, None])
         part = by_cell.ravel()[matched.cell]
         part *= residual

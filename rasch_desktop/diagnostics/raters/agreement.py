@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rasch_desktop.arrays import Floats
-from rasch_desktop.diagnostics.raters.ratings import alike_in, code_values, sums_by, taking_part
+from rasch_desktop.arrays import Floats, Ints
+from rasch_desktop.diagnostics.raters.ratings import alike_in, code_values, sums_by, taking_part, whole_runs
 from rasch_desktop.estimation.elements import locations
 from rasch_desktop.estimation.fit import Fit
 
@@ -33,20 +33,29 @@ def agreement(fit: Fit, rater: int) -> Agreement:
     theta = locations(responses, [estimates.ml for estimates in fit.facets], slice(None))
     who = taking_part(responses, rater, slice(None))
     used = np.flatnonzero(np.isfinite(theta) & model.calibrated[responses.items.element] & (who >= 0))
-    who, item = who[used], responses.items.element[used]
-    case = alike_in(responses, matched_on(fit, rater), used)
-    own = np.unique(case * len(responses.facets[rater]) + who, return_inverse=True)[1]
-
-    def paired(values: Floats) -> Floats:
-        others = np.bincount(case, values)[case] - np.bincount(own, values)[own]
-        return sums_by(who, values * others, len(responses.facets[rater]))
+    who, case = who[used], alike_in(responses, matched_on(fit, rater), used)
 
     # By the rating as written, because sets of thresholds may number their categories differently.
-    values, chances = code_values(responses), model.probabilities(theta[used], item)
-    given = values[item, responses.score[used]]
-    exact, expected = np.zeros((2, len(responses.facets[rater])))
-    for value in np.unique(values[model.possible]):
-        matches = (values == value) & model.possible
-        exact += paired((given == value).astype(float))
-        expected += paired(chances[np.arange(len(used)), matches.argmax(1)[item]] * matches.any(1)[item])
-    return Agreement(paired(np.ones(len(used))), exact, expected)
+    values, raters = code_values(responses), len(responses.facets[rater])
+    distinct = np.unique(values[model.possible])
+    same = (values[:, :, None] == distinct) & model.possible[:, :, None]
+
+    def agreements(run: Ints) -> Floats:
+        at, whose = used[run], who[run]
+        cases = case[run] - case[run[0]]
+        own = np.unique(cases * raters + whose, return_inverse=True)[1]
+
+        def paired(values: Floats) -> Floats:
+            return values * (np.bincount(cases, values)[cases] - np.bincount(own, values)[own])
+
+        item = responses.items.element[at]
+        given, chances = values[item, responses.score[at]], model.probabilities(theta[at], item)
+        exact, expected = np.zeros((2, len(run)))
+        for value, score, has in zip(distinct, same.argmax(1).T, same.any(1).T, strict=True):
+            exact += paired((given == value).astype(float))
+            expected += paired(chances[np.arange(len(run)), score[item]] * has[item])
+        return np.array(
+            [sums_by(whose, part, raters) for part in (paired(np.ones(len(run))), exact, expected)]
+        )
+
+    return Agreement(*sum(map(agreements, whole_runs(case)), np.zeros((3, raters))))

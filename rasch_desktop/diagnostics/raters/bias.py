@@ -12,10 +12,11 @@ from scipy.special import ndtr
 from rasch_desktop.arrays import Bools, Floats, Ints, ratio
 from rasch_desktop.diagnostics.inference import t_p, welch_df
 from rasch_desktop.diagnostics.raters.averages import ChiSquare
-from rasch_desktop.diagnostics.raters.ratings import rasch, subset
+from rasch_desktop.diagnostics.raters.ratings import rasch, subset, whole_runs
 from rasch_desktop.diagnostics.residuals import Residuals
 from rasch_desktop.estimation.elements import Shifts
 from rasch_desktop.estimation.fit import Fit, Status
+from rasch_desktop.models.partial_credit import PartialCredit
 
 EXTREME_ADJUSTMENT = 0.5
 ALPHA = 0.005
@@ -73,30 +74,37 @@ def bias(fit: Fit, ratings: Residuals, first: Ints, second: Ints) -> Bias:
     ratings, columns, model = subset(ratings, keep), int(second.max()) + 1, rasch(fit.residual_model)
     cells, member = np.unique(first[keep].astype(np.int64) * columns + second[keep], return_inverse=True)
     row, column = np.divmod(cells, columns)
-    theta, item, score = ratings.theta, ratings.item, ratings.score
-    shifts = Shifts(
-        model, theta, item, score, ratings.weight, np.ones(len(item), np.int8), member, EXTREME_ADJUSTMENT
+    found = np.hstack(
+        [_cells(model, subset(ratings, run), member[run] - member[run[0]]) for run in whole_runs(member)]
     )
-    size, se, status = shifts.estimate()
-    total, count = shifts.total, shifts.total(np.ones(len(item)))
-
-    moved = theta + size[member]
-    mean, variance = model.moments(moved, item)
-    square, extreme = (score - mean) ** 2, status != Status.ESTIMATED
-    left, spread = total(square) * ~extreme, total(variance) * ~extreme
-    outfit = ratio(total(square / np.maximum(variance, 1e-30)), count * ~extreme)
+    size, se, regular, count, observed, expected, information, left, spread, standardised, gain = found
+    residual, extreme = observed - expected, regular == 0
+    left, spread = left * regular, spread * regular
     noise = ratio(np.bincount(row, left), np.bincount(row, spread * (1 - 1 / np.maximum(count, 1))))
 
-    information, residual = total(ratings.variance), total(ratings.raw)
     free = np.prod([1 - information / np.bincount(by, information)[by] for by in (row, column)], axis=0)
-    gain = size * shifts.observed - total(model.normalised(moved, item)[1] - model.normalised(theta, item)[1])
     z = np.sign(residual) * np.sqrt(
         ratio(2 * np.maximum(gain, 0), free * (free > 1e-9) * np.fmax(noise, 1)[row])
     )
     df = max(len(cells) - len(np.unique(row)) - len(np.unique(column)) + 1, 0)
     corrected = ChiSquare(float((residual**2 / information).sum()), df)
-    expected, infit = total(ratings.expected), ratio(left, spread)
-    return Bias(row, column, count, shifts.observed, expected, size, se, extreme, infit, outfit, z, corrected)
+    infit, outfit = ratio(left, spread), ratio(standardised, count * regular)
+    return Bias(row, column, count, observed, expected, size, se, extreme, infit, outfit, z, corrected)
+
+
+def _cells(model: PartialCredit, ratings: Residuals, member: Ints) -> Floats:
+    """Each cell's term, its error and whether it is estimable; its sums before and after; the likelihood gained."""
+    theta, item, ones = ratings.theta, ratings.item, np.ones(len(member), np.int8)
+    shifts = Shifts(model, theta, item, ratings.score, ratings.weight, ones, member, EXTREME_ADJUSTMENT)
+    size, se, status = shifts.estimate()
+    moved = theta + size[member]
+    mean, variance = model.moments(moved, item)
+    square = (ratings.score - mean) ** 2
+    before: tuple[Floats | Ints, ...] = ones, ratings.score, ratings.expected, ratings.variance
+    after = square, variance, square / np.maximum(variance, 1e-30)
+    cost = shifts.total(model.normalised(moved, item)[1] - model.normalised(theta, item)[1])
+    sums = [*map(shifts.total, before), *map(shifts.total, after)]
+    return np.array([size, se, status == Status.ESTIMATED, *sums, size * shifts.observed - cost])
 
 
 @dataclass(frozen=True, eq=False)

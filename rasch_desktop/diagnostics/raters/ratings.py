@@ -6,9 +6,9 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from rasch_desktop.arrays import Floats, Ints
+from rasch_desktop.arrays import Bools, Floats, Ints
 from rasch_desktop.data.responses import ITEMS, Responses
-from rasch_desktop.diagnostics.residuals import Residuals, residuals
+from rasch_desktop.diagnostics.residuals import CACHE_PIECE, Residuals, residuals
 from rasch_desktop.estimation.fit import Fit
 from rasch_desktop.models.partial_credit import PartialCredit
 from rasch_desktop.models.spec import Spec
@@ -63,8 +63,16 @@ def all_residuals(fit: Fit) -> Residuals:
     return Residuals(*(np.concatenate([getattr(p, f.name) for p in found]) for f in fields(Residuals)))
 
 
-def subset(ratings: Residuals, keep: np.ndarray) -> Residuals:
-    return ratings if keep.all() else Residuals(*(getattr(ratings, f.name)[keep] for f in fields(Residuals)))
+def subset(ratings: Residuals, keep: Bools | Ints) -> Residuals:
+    if keep.dtype == bool and keep.all():
+        return ratings
+    return Residuals(*(getattr(ratings, f.name)[keep] for f in fields(Residuals)))
+
+
+def whole_runs(member: Ints) -> list[Ints]:
+    """The positions in order of `member`, in runs that fit the cache and keep equal members together."""
+    order, ends = np.argsort(member, kind="stable"), np.bincount(member).cumsum()
+    return np.split(order, ends[np.flatnonzero(np.diff(ends // CACHE_PIECE))]) if len(member) else []
 
 
 def taking_part(responses: Responses, facet: int, observations: Ints | slice) -> Ints:

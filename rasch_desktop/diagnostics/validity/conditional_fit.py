@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rasch_desktop.arrays import Floats, Ints, ratio
+from rasch_desktop.diagnostics.residuals import CACHE_PIECE
 from rasch_desktop.diagnostics.validity.conditioning import Conditioning
 from rasch_desktop.models.partial_credit import PartialCredit
 
@@ -35,7 +36,10 @@ def conditional_fit(given: Conditioning, model: PartialCredit, score: Ints) -> C
     squares = np.subtract.outer(k, k @ chances) ** 2
     variance = (chances * squares).sum(0)
     spread = np.maximum((chances * squares**2).sum(0) - variance**2, 0)
-    answers = np.bincount(score.astype(np.intp) * cells + given.cell, minlength=squares.size)
+    answers, piece = np.zeros(squares.size, np.intp), max(squares.size, CACHE_PIECE)
+    for start in range(0, len(score), piece):
+        part = slice(start, start + piece)
+        answers += np.bincount(score[part].astype(np.intp) * cells + given.cell[part], minlength=squares.size)
     answers = answers.reshape(squares.shape) * (variance > CERTAIN)
     size, square = answers.sum(0), (answers * squares).sum(0)
     variance = np.maximum(variance, CERTAIN)

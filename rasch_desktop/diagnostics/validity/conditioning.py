@@ -44,9 +44,8 @@ class Conditioning:
         )
         kept = np.zeros(len(responses.persons), bool)
         kept[sample.kept_rows] = True
-        self.observations = np.flatnonzero(
-            kept[responses.persons.element] & sample.items[responses.items.element]
-        ).astype(np.int32)
+        self.observations = np.repeat(kept, np.diff(responses.starts)) & sample.items[responses.items.element]
+        """Marks those that take part."""
         self.lengths = np.diff(self.cells.indptr)[merged]
         """For each person kept, the number of observations."""
         first = self.cells.indptr[merged] - self.lengths.cumsum() + self.lengths

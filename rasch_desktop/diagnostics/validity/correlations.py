@@ -6,13 +6,13 @@ import numpy as np
 from scipy import linalg
 
 from rasch_desktop.arrays import Floats, Ints, ratio
-from rasch_desktop.diagnostics.residuals import residuals
+from rasch_desktop.diagnostics.pair_sums import PairSums, as_tables, person_blocks
+from rasch_desktop.diagnostics.residuals import Expectations
 from rasch_desktop.estimation.fit import Fit
 
 CONTRASTS = 5
 FEWEST_IN_COMMON = 10
 """A pair of items that fewer persons answered has no Q3."""
-PIECE = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,17 +50,19 @@ def correlations(fit: Fit) -> Correlations:
 
     Q3 correlates the raw residuals (Yen 1984), over the persons who answered both items.
     """
-    responses, items = fit.responses, np.flatnonzero(fit.model.calibrated)
-    values = np.zeros((3, len(responses.score)), np.float32)
-    answered, raw, standardised = values
-    moments = np.zeros(4)
-    for piece in residuals(fit):
-        answered[piece.observations] = 1
-        raw[piece.observations] = piece.raw
-        standardised[piece.observations] = piece.standardised
-        expected = piece.expected
+    responses, items, expectations = fit.responses, np.flatnonzero(fit.model.calibrated), Expectations(fit)
+    pairs, z_products, z_sums = PairSums(len(items)), np.zeros((len(items),) * 2), np.zeros(len(items))
+    moments, persons = np.zeros(4), 0
+    for piece in map(expectations.residuals, person_blocks(responses)):
+        if not len(expected := piece.expected):
+            continue
         moments += np.array([len(expected), expected.sum(), expected @ expected, piece.raw @ piece.raw])
-    count, sums, squares, products, z_products, z_sums, persons = _products(fit, values, items)
+        tables = as_tables(responses, piece.observations, piece.raw, piece.standardised, dtype=np.float32)
+        answered, raw, z = tables.take(items, 2)
+        pairs.add(answered, raw)
+        persons += int(answered.any(1).sum())
+        z_products += z.T @ z
+        z_sums += z.sum(0, dtype=float)
 
     covariance = z_products - np.outer(z_sums, z_sums) / persons
     sd = np.sqrt(np.maximum(covariance.diagonal(), 0))
@@ -70,8 +72,6 @@ def correlations(fit: Fit) -> Correlations:
     eigenvalues, vectors = np.maximum(eigenvalues[::-1], 0), vectors[:, ::-1]
     vectors *= np.sign(vectors[np.abs(vectors).argmax(0), np.arange(len(eigenvalues))])
 
-    spread = np.maximum(count * squares - sums**2, 0) * (count >= FEWEST_IN_COMMON)
-    q3 = ratio(count * products - sums * sums.T, np.sqrt(spread * spread.T))
     upper = np.triu_indices(len(items), 1)
     _, mean, square, unexplained = moments / moments[0]
     return Correlations(
@@ -79,31 +79,6 @@ def correlations(fit: Fit) -> Correlations:
         eigenvalues,
         vectors * np.sqrt(eigenvalues),
         (square - mean**2) / (square - mean**2 + unexplained),
-        q3[upper],
-        count[upper].astype(int),
+        pairs.correlation(FEWEST_IN_COMMON)[upper],
+        pairs.count[upper].astype(int),
     )
-
-
-def _products(
-    fit: Fit, values: Floats, items: Ints
-) -> tuple[Floats, Floats, Floats, Floats, Floats, Floats, int]:
-    """Sums over persons. Entry [i, j] of the first four is over those who answered both items."""
-    responses, size = fit.responses, len(items)
-    count, sums, squares, products, z_products = np.zeros((5, size, size))
-    z_sums, persons, height = np.zeros(size), 0, max(PIECE // len(fit.model), 1)
-    for first in range(0, len(responses.persons), height):
-        starts = responses.starts[first : first + height + 1]
-        piece = slice(starts[0], starts[-1])
-        table = np.zeros((3, (len(starts) - 1) * len(fit.model)), np.float32)
-        cell = (responses.persons.element[piece] - first) * len(fit.model) + responses.items.element[piece]
-        for row, source in zip(table, values, strict=True):
-            row[cell] = source[piece]
-        answered, raw, z = table.reshape(3, len(starts) - 1, -1).take(items, 2)
-        persons += int(answered.any(1).sum())
-        count += answered.T @ answered
-        sums += raw.T @ answered
-        squares += (raw * raw).T @ answered
-        products += raw.T @ raw
-        z_products += z.T @ z
-        z_sums += z.sum(0, dtype=float)
-    return count, sums, squares, products, z_products, z_sums, persons

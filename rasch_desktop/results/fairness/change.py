@@ -9,6 +9,7 @@ import numpy as np
 from rasch_desktop.arrays import Floats
 from rasch_desktop.data.responses import PERSONS
 from rasch_desktop.diagnostics.fairness.change import FEWEST_PAIRS, Change, changes, responsiveness
+from rasch_desktop.diagnostics.fairness.occasions import occasions
 from rasch_desktop.diagnostics.inference import repeated_measures
 from rasch_desktop.estimation.fit import Fit
 from rasch_desktop.results.analysis import Analysis
@@ -45,7 +46,7 @@ def no_change(analysis: Analysis) -> str | None:
 
 def change_paragraph(analysis: Analysis) -> Paragraph:
     """For the Overview; its text is empty without repeated assessments."""
-    change = responsiveness(analysis.fit)
+    change = responsiveness(analysis.fit, shared.stacked(analysis))
     return Paragraph("Change over time", _reading(analysis.fit, change) if change else "", "change")
 
 
@@ -113,7 +114,7 @@ def table(analysis: Analysis) -> Table:
         Field("later", "Later", "Their mean measure at the later occasion.", later),
         *others,
     )
-    notes = _reading(fit, responsiveness(fit) or pairs[0]), METHOD, *stacked.notes
+    notes = _reading(fit, responsiveness(fit, stacked) or pairs[0]), METHOD, *stacked.notes
     return Table("change", f"Change by {stacked.name}", fields, notes)
 
 
@@ -172,7 +173,7 @@ def compare_versions(fits: Mapping[str, Fit]) -> Table:
         ),
     )
     notes = ["Separation and reliability leave out extreme scores."]
-    each = [responsiveness(fit) for fit in fits.values()]
+    each = [responsiveness(fit, occasions(fit)) for fit in fits.values()]
     if any(each):
         fields += _fields(each, 1, "logits")
         notes += [*_between_versions(list(fits.values()), each), METHOD]

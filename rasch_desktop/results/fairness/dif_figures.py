@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from rasch_desktop.arrays import Floats
 from rasch_desktop.data.responses import ITEMS
 from rasch_desktop.diagnostics.fairness.contrasts import LARGE, MODERATE
 from rasch_desktop.diagnostics.fairness.groups import FEWEST_MEMBERS
@@ -102,15 +101,9 @@ def item_curves(analysis: Analysis, item: int) -> Figure:
     return Figure("dif_item_curves", title, tuple(panels), (CURVES,), columns)
 
 
-@shared.once
-def _class_totals(analysis: Analysis, subject: int) -> list[Floats]:
-    matched = by_class(analysis, subject)
-    return [matched.total(values) for values in (None, matched.answers.theta, matched.answers.score)]
-
-
 def _panel(analysis: Analysis, subject: int, item: int, prefix: str, first_series: int = 0) -> Panel:
     scale, grouping = analysis.fit.scale, shared.groupings(analysis)[subject]
-    count, theta, score = (total[item] for total in _class_totals(analysis, subject))
+    count, theta, score = by_class(analysis, subject)[0][:, item]
     panel = expected_panel(analysis, item, small=True)
     marks = [
         replace(mark, style=Style(GREY, width=3, opacity=0.45)) if isinstance(mark, Line) else mark

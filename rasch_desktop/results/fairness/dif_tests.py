@@ -8,10 +8,10 @@ from rasch_desktop.arrays import Floats, Ints
 from rasch_desktop.data.responses import ITEMS
 from rasch_desktop.diagnostics.class_intervals import class_bounds
 from rasch_desktop.diagnostics.fairness import samples
-from rasch_desktop.diagnostics.fairness.anova import anova
+from rasch_desktop.diagnostics.fairness.anova import Effect, anova
 from rasch_desktop.diagnostics.fairness.contrasts import LARGE, MODERATE, category_counts, mantel
 from rasch_desktop.diagnostics.fairness.groups import Grouping
-from rasch_desktop.diagnostics.fairness.matched import Matched, slices
+from rasch_desktop.diagnostics.fairness.matched import Matched, joined, slices
 from rasch_desktop.diagnostics.inference import holm
 from rasch_desktop.errors import Refusal
 from rasch_desktop.results.analysis import Analysis
@@ -88,9 +88,11 @@ def contrasts(analysis: Analysis, subject: int) -> Table:
 def mantel_haenszel(analysis: Analysis, subject: int) -> Table:
     fit, grouping = analysis.fit, shared.groupings(analysis)[subject]
     first, second, items, fields, notes = _pairs(analysis, grouping)
-    matched = Matched.of(shared.answers(analysis), grouping, slices(fit))
-    counts = category_counts(matched, fit.responses.categories)
-    tests = [mantel(counts[a], counts[b]) for a, b in zip(first, second, strict=True)]
+    level, parts = slices(fit), []
+    for answers in shared.answers(analysis):
+        counts = category_counts(Matched.of(answers, grouping, level), fit.responses.categories)
+        parts.append([mantel(counts[a], counts[b]) for a, b in zip(first, second, strict=True)])
+    tests = [joined(each) for each in zip(*parts, strict=True)]
 
     def column(name: str) -> Floats:
         return np.column_stack([getattr(test, name) for test in tests]).ravel()
@@ -116,7 +118,7 @@ def mantel_haenszel(analysis: Analysis, subject: int) -> Table:
             flagged=(ets > 0) & (corrected < 0.05),
         ),
     )
-    method = f"{FLAG} Class B or C with corrected p below 0.05. Matched in {matched.shape[1]} slices of the measure."
+    method = f"{FLAG} Class B or C with corrected p below 0.05. Matched in {level.max() + 1} slices of the measure."
     if fit.responses.categories > 2:
         method += (
             " Items with more than two categories take Mantel's test and Liu and Agresti's cumulative odds ratio, "
@@ -127,15 +129,23 @@ def mantel_haenszel(analysis: Analysis, subject: int) -> Table:
 
 
 @shared.once
-def by_class(analysis: Analysis, subject: int) -> Matched:
-    persons = analysis.fit.persons
+def by_class(analysis: Analysis, subject: int) -> tuple[Floats, list[Effect]]:
+    """The count, total measure and total score in items × class intervals × groups; and the analysis of variance."""
+    persons, grouping = analysis.fit.persons, shared.groupings(analysis)[subject]
     level = np.searchsorted(class_bounds(persons.ml[persons.regular]), persons.ml)
-    return Matched.of(shared.answers(analysis), shared.groupings(analysis)[subject], level)
+    totals, effects = [], []
+    for answers in shared.answers(analysis):
+        matched = Matched.of(answers, grouping, level)
+        totals.append(
+            [matched.total(values) for values in (None, matched.answers.theta, matched.answers.score)]
+        )
+        effects.append(anova(matched))
+    return np.concatenate(totals, 1), [joined(each) for each in zip(*effects, strict=True)]
 
 
 def analysis_of_variance(analysis: Analysis, subject: int) -> Table:
-    grouping, matched = shared.groupings(analysis)[subject], by_class(analysis, subject)
-    effects, items = anova(matched), np.arange(matched.shape[0])
+    grouping, (totals, effects) = shared.groupings(analysis)[subject], by_class(analysis, subject)
+    items = np.arange(len(analysis.fit.model))
     corrected = holm(np.array([effect.p for effect in effects]))
     fields = [shared.item_field(analysis, items)]
     kinds = (
@@ -161,7 +171,7 @@ def analysis_of_variance(analysis: Analysis, subject: int) -> Table:
     )
     notes = (
         f"{FLAG} Corrected p below 0.05. RUMM-style analysis of variance of the standardised residuals, by group and "
-        f"{counted(matched.shape[1], 'class interval')}. One very surprising answer can sway it, so the verdict "
+        f"{counted(totals.shape[2], 'class interval')}. One very surprising answer can sway it, so the verdict "
         f"does not rest on it. Groups: {sizes(analysis, grouping)}.",
         *grouping.notes,
         *shared.repeats_note(analysis),

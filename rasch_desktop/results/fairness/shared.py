@@ -8,7 +8,7 @@ import numpy as np
 
 from rasch_desktop.arrays import Ints
 from rasch_desktop.diagnostics.fairness import dif, groups, occasions
-from rasch_desktop.diagnostics.fairness.matched import Answers
+from rasch_desktop.diagnostics.fairness.matched import ByItem
 from rasch_desktop.estimation.rows import Rows
 from rasch_desktop.results.analysis import Analysis
 from rasch_desktop.results.table import Field, texts
@@ -27,7 +27,7 @@ def once(compute: Callable[Concatenate[Analysis, P], T]) -> Callable[Concatenate
 
 @once
 def groupings(analysis: Analysis) -> list[groups.Grouping]:
-    return groups.groupings(analysis.fit)
+    return groups.groupings(analysis.fit, stacked(analysis))
 
 
 @once
@@ -36,8 +36,8 @@ def stacked(analysis: Analysis) -> occasions.Occasions | None:
 
 
 @once
-def answers(analysis: Analysis) -> Answers:
-    return Answers.of(analysis.fit)
+def answers(analysis: Analysis) -> ByItem:
+    return ByItem(analysis.fit)
 
 
 @once

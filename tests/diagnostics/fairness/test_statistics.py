@@ -12,7 +12,7 @@ from rasch_desktop.diagnostics.fairness.anova import anova
 from rasch_desktop.diagnostics.fairness.contrasts import group_shifts, mantel
 from rasch_desktop.diagnostics.fairness.groups import Grouping
 from rasch_desktop.diagnostics.fairness.item_subsets import length_curve
-from rasch_desktop.diagnostics.fairness.matched import Answers, Matched
+from rasch_desktop.diagnostics.fairness.matched import Answers, ByItem, Matched
 from rasch_desktop.diagnostics.fairness.occasions import time_order
 from rasch_desktop.diagnostics.fairness.screening import screen
 from rasch_desktop.estimation.persons import Scorer
@@ -26,7 +26,7 @@ THREE = np.random.default_rng(0).normal(size=(30, 3)) * [1, 2, 1] + np.arange(30
 def matched(small_fit):
     member = np.random.default_rng(2).integers(-1, 3, 150)
     level = np.digitize(small_fit.persons.ml, [-1, 0, 1])
-    return Matched.of(Answers.of(small_fit), Grouping("", ["a", "b", "c"], member), level)
+    return Matched.of(next(iter(ByItem(small_fit))), Grouping("", ["a", "b", "c"], member), level)
 
 
 def test_holm_skips_what_was_not_tested():
@@ -105,7 +105,7 @@ def test_screening_follows_the_exact_permutation_distribution():
     values, person = np.random.default_rng(1).exponential(size=30) ** 1.5, np.arange(30)
     sums = np.array([values[list(chosen)].sum() for chosen in combinations(range(30), 4)])
     chosen = list(combinations(range(30), 4))[np.argsort(sums)[-len(sums) // 100]]
-    answers = Answers(1, person, person * 0, values, np.zeros(30), np.zeros(30), np.ones(30))
+    answers = Answers(range(1), person, person * 0, values, np.zeros(30), np.zeros(30), np.ones(30))
     grouping = Grouping("", ["a", "b"], np.isin(person, chosen).astype(int))
     found = screen(Matched.of(answers, grouping, person * 0), person)
     assert 0.01 <= found.p[0, 0, 1] / 2 < 0.02

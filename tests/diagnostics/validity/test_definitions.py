@@ -131,7 +131,8 @@ def test_rumm_statistics_follow_their_definitions(small_fit):
 
 
 def test_components_and_q3_agree_with_numpy_and_pandas(small_fit, monkeypatch):
-    monkeypatch.setattr("rasch_desktop.diagnostics.validity.correlations.PIECE", 400)
+    monkeypatch.setattr("rasch_desktop.diagnostics.pair_sums.BLOCK_CELLS", 400)
+    monkeypatch.setattr("rasch_desktop.diagnostics.pair_sums.FEWEST_ROWS", 1)
     x, e, v, _ = moments(small_fit)
     found = correlations(small_fit)
     values, vectors = np.linalg.eigh(np.corrcoef(np.nan_to_num((x - e) / np.sqrt(v)).T))

@@ -284,3 +284,16 @@ def test_every_output_copes(name):
                 assert figure_png(found).startswith(b"\x89PNG")
             else:
                 assert np.isfinite([panel.x.limits + panel.y.limits for panel in found.panels]).all()
+
+
+def test_dif_is_the_same_however_many_items_are_taken_at_once(monkeypatch):
+    table = pd.concat([answers(3, shift=1).assign(visit="pre"), answers(4, shift=1).assign(visit="post")])
+    table = table.assign(q2=None, q4=1, group=np.resize(["a", "b", "c", "b", ""], 600))
+
+    def numbers():
+        tables = (result(analysed(table), id) for id in ("dif", "dif_contrasts", "dif_mantel", "dif_anova"))
+        return np.concatenate([field.values for found in tables for field in found.fields if field.numeric])
+
+    whole = numbers()
+    monkeypatch.setattr("rasch_desktop.diagnostics.fairness.matched.BLOCK", 1)
+    assert numbers() == pytest.approx(whole, nan_ok=True)
