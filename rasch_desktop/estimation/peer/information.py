@@ -18,14 +18,6 @@ def _block_diagonal(blocks: Floats) -> sparse.csr_array:
     return sparse.bsr_array((blocks, index[:-1], index), (len(blocks) * blocks.shape[1],) * 2).tocsr()
 
 
-def _curves(at: Parameters, theta: Floats) -> tuple[Floats, Floats, Floats]:
-    """For each rating: the logit and density at each cut, padded with the ends, and each category's probability."""
-    logit = np.pad(at.slope * (theta[at.ratings.learner] - at.cuts.T), ((1, 1), (0, 0)))
-    above = expit(logit)
-    above[0], above[-1] = 1, 0
-    return logit, above * (1 - above), np.maximum(-np.diff(above, axis=0), 1e-12)
-
-
 @dataclass(frozen=True, eq=False)
 class Covariances:
     """After moving the mean difficulty into the assessors' strictness."""
@@ -46,30 +38,32 @@ class Information:
     """The SD over assessors of each of their parameters."""
 
     @cached_property
-    def _ratings(self) -> Floats:
-        """For each rating, Fisher's information on θ, log slope, difficulty and the assessor's thresholds."""
-        at, steps = self.at, self.at.ratings.steps
-        logit, density, probability = _curves(at, self.theta)
-        # Each category's derivatives, over the root of its probability.
-        scores = np.zeros((3 + steps, steps + 1, len(at.slope)))
-        scores[0] = -np.diff(density, axis=0) * at.slope
-        scores[1] = -np.diff(density * logit, axis=0)
-        scores[2] = -scores[0]
-        for k in range(steps):
-            scores[3 + k, k] = density[k + 1] * at.slope
-            scores[3 + k, k + 1] = -scores[3 + k, k]
-        scores /= np.sqrt(probability)
-        return np.einsum("ako,bko->oab", scores, scores)
+    def _distances(self) -> Floats:
+        """Thresholds × ratings: how far each lies above the learner, the assignment's difficulty included."""
+        at, ratings = self.at, self.at.ratings
+        shift = at.assignments[:, 1].take(ratings.assignment) - self.theta[ratings.learner]
+        return at.thresholds(at.assessors).T.take(ratings.assessor, axis=1) + shift
 
-    def _summed(self, facet: int, part: slice) -> Floats:
-        blocks = self._ratings[:, part, part]
-        return (self.at.ratings.sums[facet] @ blocks.reshape(len(blocks), -1)).reshape(-1, *blocks.shape[1:])
+    @cached_property
+    def _ratings(self) -> Floats:
+        """Thresholds × thresholds × ratings: Fisher's information. Only neighbours share a category."""
+        slope, k = self.at.slope, np.arange(self.at.ratings.steps)
+        below = expit(slope * self._distances)
+        density = slope * below * (1 - below)
+        inverse = 1 / np.maximum(np.diff(below, axis=0, prepend=0, append=1), 1e-12)
+        information = np.zeros((len(k), *below.shape))
+        information[k, k] = density**2 * (inverse[:-1] + inverse[1:])
+        information[k[1:], k[:-1]] = information[k[:-1], k[1:]] = -density[1:] * density[:-1] * inverse[1:-1]
+        return information
 
     @cached_property
     def assessor_covariance(self) -> Floats:
         """With all else held fixed."""
-        jacobian = self.at.jacobian
-        own = jacobian @ self._summed(2, slice(3, None)) @ jacobian.transpose(0, 2, 1)
+        jacobian, steps = self.at.jacobian, self.at.ratings.steps
+        summed = [
+            np.bincount(self.at.ratings.assessor, entry) for entry in self._ratings.reshape(steps**2, -1)
+        ]
+        own = jacobian @ np.transpose(summed).reshape(-1, steps, steps) @ jacobian.transpose(0, 2, 1)
         return np.linalg.inv(own + np.diag(self.spread**-2.0))
 
     def sharpness(self) -> Floats:
@@ -78,7 +72,7 @@ class Information:
         Steeper slopes pin down each assessor's strictness more sharply. Without this term, which integrates
         strictness out, the mode would have slopes that are too steep and thresholds that are too close.
         """
-        ratings, information = self.at.ratings, self._ratings[:, 0, 0]
+        ratings, information = self.at.ratings, self._ratings.sum((0, 1))
         # Each assessor counts as far as the data determine their strictness, shared out over their ratings.
         determined = 1 - self.assessor_covariance[:, 0, 0] / self.spread[0] ** 2
         share = information * (determined / (ratings.sums[2] @ information))[ratings.assessor]
@@ -86,7 +80,7 @@ class Information:
 
     @cached_property
     def _eliminated(self) -> tuple[Floats, sparse.csr_array]:
-        """The covariance of learners, assignments and common thresholds; and how the assessors respond to them.
+        """The factored information on learners, assignments and common thresholds; how assessors respond to them.
 
         Given these, assessors are independent, so they can be eliminated one by one.
         """
@@ -100,35 +94,40 @@ class Information:
             at_rows, at_columns = np.broadcast_arrays(rows[:, :, None], columns[:, None, :])
             return sparse.csr_array((values.ravel(), (at_rows.ravel(), at_columns.ravel())), (height, size))
 
-        precision = self.spread**-2.0
+        # θ, the log slope and the difficulty act as these moves of the thresholds do.
+        moves = np.array(np.broadcast_arrays(-1.0, self._distances, 1.0))
+        with_own, precision = np.einsum("klo,alo->kao", self._ratings, moves), self.spread**-2.0
         links = _block_diagonal(at.jacobian) @ assembled(
-            self._ratings[:, 3:, :3], own, shared, assessors * steps
+            with_own.transpose(2, 0, 1), own, shared, assessors * steps
         )
         links -= sparse.kron(
             np.ones((assessors, 1)),
             sparse.diags_array([precision], offsets=[size - steps], shape=(steps, size)),
         )
         priors = np.tile([LOG_SLOPE_SD**-2, DIFFICULTY_SD**-2], len(at.assignments))
-        reduced = assembled(self._ratings[:, :3, :3], shared, shared, size).toarray()
+        reduced = assembled(np.einsum("ako,kbo->oab", moves, with_own), shared, shared, size).toarray()
         reduced[np.diag_indices(size)] += np.concatenate(
             [np.ones(learners), priors, assessors * precision + COMMON_SD**-2]
         )
         response = _block_diagonal(self.assessor_covariance) @ links
         reduced -= (links.T @ response).toarray()
-        return np.ascontiguousarray(linalg.inv(reduced, overwrite_a=True, assume_a="pos")), response
+        return linalg.cholesky(reduced.T, overwrite_a=True, check_finite=False), response
 
     def solve(self, gradient: Floats) -> Floats:
         """A Newton step for the assignments and assessors, with the learners free to follow."""
-        (covariance, response), split = self._eliminated, self.at.assignments.size
+        (factor, response), split = self._eliminated, self.at.assignments.size
         assignments = slice(len(self.theta), len(self.theta) + split)
         reduced = -gradient[split:] @ response
         reduced[assignments] += gradient[:split]
-        step = covariance @ reduced
+        step = linalg.solve_triangular(factor, reduced, trans="T", check_finite=False)
+        step = linalg.solve_triangular(factor, step, check_finite=False)
         own = self.assessor_covariance @ gradient[split:].reshape(-1, self.at.ratings.steps, 1)
         return np.append(step[assignments], own.ravel() - response @ step)
 
     def covariances(self) -> Covariances:
-        at, (covariance, response) = self.at, self._eliminated
+        at, (factor, response) = self.at, self._eliminated
+        covariance = linalg.lapack.dpotri(factor)[0].T
+        covariance += np.tril(covariance, -1).T
         learners, size, (assessors, steps) = len(self.theta), len(covariance), at.assessors.shape
         mean = np.zeros(size)
         mean[learners + 1 : size - steps : 2] = 1 / len(at.assignments)

@@ -16,6 +16,7 @@ from rasch_desktop.estimation.roots import solve
 
 LOG_SLOPE_SD, DIFFICULTY_SD, COMMON_SD = 1.0, 3.0, 3.0
 """Wide priors that matter only where an assignment or a category has next to no ratings."""
+FAR = 1e4
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,20 +76,12 @@ class Parameters:
         return np.exp(self.assignments[:, 0])[self.ratings.assignment]
 
     @cached_property
-    def cuts(self) -> Floats:
-        """Ratings × thresholds, the assignment's difficulty included."""
-        ratings = self.ratings
-        return self.thresholds(self.assessors)[ratings.assessor] + self.assignments[ratings.assignment, 1:]
-
-    @cached_property
     def bounds(self) -> Floats:
         """The cuts below and above each rating's score; the ends are so far out that they weigh nothing."""
-        row, score = np.arange(len(self.cuts)), self.ratings.score
-        below = np.where(score > 0, self.cuts[row, score - 1], -400 / self.slope)
-        above = np.where(
-            score < self.ratings.steps, self.cuts[row, score % self.ratings.steps], 400 / self.slope
-        )
-        return np.array([below, above])
+        ratings, own = self.ratings, self.thresholds(self.assessors)
+        place = ratings.assessor * (ratings.steps + 2) + ratings.score + np.arange(2)[:, None]
+        bounds = np.pad(own, ((0, 0), (1, 1)), constant_values=(-FAR, FAR)).take(place)
+        return bounds + self.assignments[:, 1].take(ratings.assignment)
 
     def sides(self, theta: Floats) -> tuple[Floats, Floats]:
         """P(X ≥ x) and P(X ≤ x) at `theta`, which is ratings × nodes. Their product is P(x), up to a constant."""
