@@ -3,8 +3,8 @@
 import datetime
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,10 +16,16 @@ from rasch_desktop.files import not_opened
 from rasch_desktop.progress import Progress
 
 STAGE = "Reading the file"
-Block = tuple[list[Sequence[str]], list[int]]
-"""Rows, and the number of each in the file."""
-
 _BLOCK_CELLS = 1 << 16
+
+
+class Block(NamedTuple):
+    """Rows laid end to end: a list for each would keep the garbage collector busy."""
+
+    cells: list[str]
+    lengths: list[int]
+    lines: list[int]
+    """Each row's number in the file."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,29 +82,28 @@ def check_size(name: str, rows: int, columns: int) -> None:
 
 def blocks(rows: Iterable[tuple[Sequence[str], int]]) -> Iterator[Block]:
     """Numbered rows in batches small enough for other threads to get their turn."""
-    block: Block = ([], [])
-    size = 0
+    cells, lengths, lines = block = Block([], [], [])
     for row, line in rows:
-        block[0].append(row)
-        block[1].append(line)
-        size += len(row) + 1
-        if size >= _BLOCK_CELLS:
+        cells += row
+        lengths.append(len(row))
+        lines.append(line)
+        if len(cells) + len(lines) >= _BLOCK_CELLS:
             yield block
-            block, size = ([], []), 0
-    if size:
+            cells, lengths, lines = block = Block([], [], [])
+    if lines:
         yield block
 
 
 def gather(name: str, batches: Iterable[Block], progress: Progress) -> Cells:
     places = _Places()
     parts, lines, lengths, height, width = [], [], [], 0, 0
-    for rows, numbers in batches:
-        length = np.fromiter(map(len, rows), np.int32, len(rows))
-        height, width = height + len(rows), max(width, int(length.max()))
+    for block in batches:
+        length = np.array(block.lengths, np.int32)
+        height, width = height + len(length), max(width, int(length.max()))
         check_size(name, height, width)
-        flat = np.fromiter(map(places.__getitem__, chain.from_iterable(rows)), np.int32, int(length.sum()))
+        flat = np.fromiter(map(places.__getitem__, block.cells), np.int32, len(block.cells))
         parts.append(narrow(flat, len(places.texts)))
-        lines.append(np.array(numbers, np.int32))
+        lines.append(np.array(block.lines, np.int32))
         lengths.append(length)
     if len(places.texts) == 1:
         raise Refusal(f"{name} is empty.")

@@ -12,13 +12,14 @@ from typing import NamedTuple
 from rasch_desktop.data.limits import MAX_BYTES
 from rasch_desktop.errors import Refusal
 from rasch_desktop.formats.cells import STAGE, read_bytes
-from rasch_desktop.formats.delimited import decode, text_lines
+from rasch_desktop.formats.delimited import decode, text_pieces
 from rasch_desktop.progress import Progress
 
 MOST_FILES = 1_000
 DEEPEST = 20
 
 _BEFORE_COMMENT = re.compile(r'(?:"[^"]*"|[^;])*')
+_NUMBERS_ALONE = re.compile(r"(?:[ \t]*+[0-9][-0-9,. \t]*+\n)++")
 _FIELD = re.compile(r'\s*"([^"]*)" *(?:[,=\t]|$)|([^,=\t]*)(?:[,=\t]|$)')
 
 
@@ -91,13 +92,27 @@ class Files:
     def __init__(self, path: Path, encoding: str | None, progress: Progress) -> None:
         self.path, self.encoding, self.progress = path, encoding, progress
         self.opened: list[Path] = []
+        self.in_runs = False
+        """Whether many lines of numbers alone may come as one `Line`, whose text then ends in a line end."""
         self._bytes = 0
 
     def lines(self, path: Path, text: str, within: tuple[Path, ...] = ()) -> Iterator[Line]:
         """The lines that say something. `%name` stands for the lines of that file."""
         name, within = path.name, (*within, path.resolve())
         text = text.removeprefix("\ufeff").partition("\x1a")[0].replace("\xa0", " ")
-        for number, raw in enumerate(text_lines(text, self.progress), 1):
+        top = 1
+        for piece in text_pieces(text, self.progress):
+            whole = piece.getvalue()
+            if self.in_runs and _NUMBERS_ALONE.fullmatch(whole):
+                yield Line(name, top, whole)
+            else:
+                yield from self._singly(name, enumerate(piece, top), within)
+            top += whole.count("\n")
+
+    def _singly(
+        self, name: str, lines: Iterable[tuple[int, str]], within: tuple[Path, ...]
+    ) -> Iterator[Line]:
+        for number, raw in lines:
             if ";" in raw:
                 raw = _BEFORE_COMMENT.findall(raw)[0] if '"' in raw else raw.partition(";")[0]
             if not (raw := raw.strip()):

@@ -6,6 +6,7 @@ import locale
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 from rasch_desktop.errors import Refusal
 from rasch_desktop.formats.cells import STAGE, Cells, blocks, check_size, gather
@@ -94,12 +95,16 @@ def _delimiter(text: str) -> str:
 
 
 def text_lines(text: str, progress: Progress) -> Iterator[str]:
-    """In pieces, because StringIO holds four bytes for each character."""
+    return chain.from_iterable(text_pieces(text, progress))
+
+
+def text_pieces(text: str, progress: Progress) -> Iterator[io.StringIO]:
+    """Whole lines, however they end. In pieces, because StringIO holds four bytes for each character."""
     start = 0
     while start < len(text):
         progress(STAGE, start / len(text))
         stop = text.find("\n", start + _PIECE) + 1 or len(text)
-        yield from io.StringIO(text[start:stop], newline=None)
+        yield io.StringIO(text[start:stop], newline=None)
         start = stop
 
 

@@ -64,7 +64,7 @@ def read_statistical(
         return getattr(pyreadstat, f"read_{kind}")(io.BytesIO(data), **options, **more)
 
     try:
-        found, meta = _variables(name, read, progress)
+        found, meta = _variables(name, read, kind in ("por", "xport"), progress)
         formats = meta.value_labels
         if catalogue:
             formats = pyreadstat.read_sas7bcat(io.BytesIO(read_bytes(catalogue)), encoding, "dict")[
@@ -87,7 +87,7 @@ def read_statistical(
 
 
 def _variables(
-    name: str, read: Callable[..., Any], progress: Progress
+    name: str, read: Callable[..., Any], slow_to_skip: bool, progress: Progress
 ) -> tuple[dict[str, tuple[list[Any], Ints]], Any]:
     """Each variable's distinct values and an index into them. In pieces, as the library gives lists."""
     progress(STAGE, None)
@@ -99,7 +99,7 @@ def _variables(
     while width:
         progress(STAGE, min(done / rows, 1) if rows else None)
         # The library passes over all earlier rows for each piece, so the pieces grow.
-        limit = max(_PIECE_CELLS // width, done // 8, 1)
+        limit = max(_PIECE_CELLS // width, done if slow_to_skip else done // 8, 1)
         piece = read(row_offset=done, row_limit=limit)[0]
         height = len(piece[meta.column_names[0]])
         for variable, values in piece.items() if height else ():

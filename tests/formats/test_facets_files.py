@@ -11,6 +11,7 @@ from numpy.testing import assert_allclose
 import rasch_desktop
 from rasch_desktop import Refusal, Spec
 from rasch_desktop.cli import main
+from rasch_desktop.formats import delimited
 from rasch_desktop.formats.project import Project, load_project, save_project
 from rasch_desktop.models.assemble import assemble
 from rasch_desktop.models.exclusions import excluding
@@ -250,3 +251,23 @@ def test_a_project_keeps_the_statements(write, tmp_path):
     save_project(Project(dataset, fit.spec, fit), tmp_path / "p.rasch")
     loaded = load_project(tmp_path / "p.rasch")
     assert (loaded.spec, loaded.fit.responses.category_labels) == (fit.spec, fit.responses.category_labels)
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_runs_of_plain_lines_read_as_they_do_singly(write, monkeypatch, variant):
+    path = write(VARIANTS[variant])
+    numbers = rasch_desktop.read(path).lines.tolist()
+    monkeypatch.setattr(delimited, "_PIECE", 25)
+    assert rows(path) == EXPECTED
+    assert rasch_desktop.read(path).lines.tolist() == numbers
+
+
+@pytest.mark.parametrize("separator", [",", " , ", "\t", "   "])
+def test_a_data_file_of_numbers_alone_keeps_its_line_numbers(write, monkeypatch, separator):
+    monkeypatch.setattr(delimited, "_PIECE", 40)
+    data, spec = lines(" {n},{r},1-4,{x} ").replace(",", separator), write(HEAD + "Data=data.txt")
+    write(data, "data.txt")
+    assert rows(spec) == EXPECTED
+    write(data + "1,1\n" + data, "data.txt")
+    with pytest.raises(Refusal, match=r"data\.txt, line 13: a data line needs 3 elements"):
+        rasch_desktop.read(spec)

@@ -1,15 +1,16 @@
 """The data lines, as one row for each observation."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
 
 import numpy as np
 
 from rasch_desktop.arrays import Floats, Ints
 from rasch_desktop.data.dataset import Column
 from rasch_desktop.errors import Refusal
-from rasch_desktop.formats.cells import Cells, blocks, gather
+from rasch_desktop.formats.cells import Block, Cells, blocks, gather
 from rasch_desktop.formats.control import Files, Line, closes, fields, located
 from rasch_desktop.formats.facets.identifiers import Position
 from rasch_desktop.formats.facets.keywords import Keywords
@@ -42,13 +43,35 @@ class _Rows:
     starts: list[tuple[int, str]] = field(default_factory=list)
     """The first row of each file, and its name."""
     notes: list[str] = field(default_factory=list)
+    count: int = 0
 
-    def of(self, inline: Iterator[Line]) -> Iterator[tuple[Sequence[str], int]]:
+    def of(self, inline: Iterator[Line]) -> Iterator[Block]:
         prefix = "".join(self.keywords.get("Replication"))[:1] or "R"
+        labelled = any("L" in position.kinds for position in self.written)
+        self.files.in_runs = not (labelled or prefix.isdecimal())
+        for in_runs, lines in groupby(self._lines(inline), lambda line: line.text[-1:] == "\n"):
+            if in_runs:
+                yield from map(self._run, lines)
+            else:
+                yield from blocks(self._singly(lines, prefix, labelled))
+        if not self.count:
+            raise Refusal(
+                f"{self.files.path.name} has no data. Put them after Data=, or name their file there."
+            )
+
+    def _run(self, run: Line) -> Block:
+        texts = run.text.splitlines()
+        if " " in run.text or "\t" in run.text:
+            texts = [_SEPARATOR.sub(",", text.strip()) for text in texts]
+        self._count(run.file, len(texts))
+        # None has a weight, so each begins with an empty cell.
+        cells, lengths = f",{',,'.join(texts)}".split(","), [text.count(",") + 2 for text in texts]
+        return Block(cells, lengths, list(range(run.number, run.number + len(texts))))
+
+    def _singly(self, lines: Iterable[Line], prefix: str, labelled: bool) -> Iterator[tuple[list[str], int]]:
         weighted = re.compile(rf"{re.escape(prefix)}([0-9.]+)(?: *[,\t] *| +)", re.IGNORECASE)
-        initials, labelled = prefix.upper() + prefix.lower(), any("L" in p.kinds for p in self.written)
-        count, file = 0, None
-        for line in self._lines(inline):
+        initials = prefix.upper() + prefix.lower()
+        for line in lines:
             text, weight = line.text, ""
             if text[0] in initials and (found := weighted.match(text)):
                 if not (self.written and self.written[0].is_label(prefix + found[1])):
@@ -61,14 +84,14 @@ class _Rows:
                 cells = (
                     _SEPARATOR.split(text) if " " in text or "\t" in text or "=" in text else text.split(",")
                 )
-            if line.file is not file:
-                self.starts.append((count, file := line.file))
-            count += 1
+            self._count(line.file, 1)
             yield [weight, *cells], line.number
-        if not count:
-            raise Refusal(
-                f"{self.files.path.name} has no data. Put them after Data=, or name their file there."
-            )
+
+    def _count(self, file: str, rows: int) -> None:
+        # A file that is named twice starts twice.
+        if not self.starts or file is not self.starts[-1][1]:
+            self.starts.append((self.count, file))
+        self.count += rows
 
     def _lines(self, inline: Iterator[Line]) -> Iterator[Line]:
         for line in self.keywords.data_files:
@@ -96,7 +119,7 @@ class _Rows:
 
     def _without_heading(self, lines: Iterator[Line]) -> Iterable[Line]:
         for line in lines:
-            cells = fields(line.text)
+            cells = fields(line.text.partition("\n")[0])
             known = bool(self.written and cells) and self.written[0].is_label(cells[0])
             if known or any(re.match(r"[0-9]", cell) for cell in cells):
                 yield line
@@ -125,7 +148,7 @@ def read_ratings(
 ) -> Ratings:
     written = [position for position in positions if position.supplied is None]
     rows = _Rows(keywords, files, written)
-    cells = gather(files.path.name, blocks(rows.of(inline)), files.progress)
+    cells = gather(files.path.name, rows.of(inline), files.progress)
     firsts = np.array([start for start, _ in rows.starts])
     source = np.searchsorted(firsts, np.arange(len(cells.lines)), "right") - 1
 
