@@ -4,6 +4,9 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
 from xml.etree import ElementTree
 
 from rasch_desktop.data.limits import MAX_BYTES, MAX_RESPONSES
@@ -17,8 +20,19 @@ _ALWAYS_FITS = 10_000_000
 _SPARSEST = 100
 
 _FILLED_CELL = re.compile(rb"""[<:]c\s(?:[^>]*?\s)??r=["']([A-Z]+)(\d+)[^>]*(?<!/)>""")
-_ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(\s[^>]*|/)?>")
+_ODS_PART = re.compile(rb"<(table:table|/?table:table-row)(\s[^>]*|/)?>")
 _ODS_REPEAT = re.compile(rb"""-repeated=["'](\d+)""")
+
+
+class Stretch(NamedTuple):
+    """Some cells of a row in an OpenDocument file."""
+
+    sheet: int
+    rows: range
+    """Counted from 1. A row may be written once for many that are alike."""
+    left: int
+    """The columns before it."""
+    xml: bytes
 
 
 def check_archive(name: str, data: bytes, progress: Progress) -> dict[str, Refusal]:
@@ -53,13 +67,14 @@ def _objection(sheet: str, rows: int, columns: int, filled: int) -> Refusal | No
 
 
 def pieces(archive: zipfile.ZipFile, part: str, progress: Progress) -> Iterator[bytes]:
-    """The XML in pieces that end between tags."""
+    """The XML in pieces that end between tags, and if they can between rows."""
     with archive.open(part) as file:
         rest = b""
         while piece := file.read(_PIECE):
             progress(STAGE, None)
-            whole, end, rest = (rest[-_PIECE:] + piece).rpartition(b">")
+            whole, end, rest = (rest[-_PIECE:] + piece).rpartition(b"row>" if b"row>" in piece else b">")
             yield whole + end
+        yield rest
 
 
 def xlsx_parts(archive: zipfile.ZipFile) -> dict[str, str]:
@@ -91,18 +106,36 @@ def _xlsx_extent(xml: Iterator[bytes]) -> tuple[int, int, int]:
     return rows, columns, filled
 
 
-def _ods_extents(xml: Iterator[bytes]) -> Iterator[tuple[int, int, int]]:
-    rows = columns = filled = row = column = 0
+def ods_stretches(xml: Iterator[bytes]) -> Iterator[Stretch]:
+    sheet, rows, left, within = -1, range(1, 1), 0, False
     for piece in xml:
-        for tag, attributes in _ODS_TAG.findall(piece):
-            repeat = int(found[1]) if (found := _ODS_REPEAT.search(attributes)) else 1
-            if tag == b"table":
-                yield rows, columns, filled
-                rows = columns = filled = row = 0
-            elif tag == b"table-row":
-                row, column = row + repeat, 0
-            else:
-                column += repeat
-                if b"value" in attributes:
-                    rows, columns, filled = row, max(columns, column), filled + 1
-    yield rows, columns, filled
+        parts = [b"", b"", *_ODS_PART.split(piece)]
+        for tag, attributes, cells in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+            if tag == b"table:table":
+                sheet, rows = sheet + 1, range(1, 1)
+            elif tag == b"table:table-row":
+                rows, left = range(rows.stop, rows.stop + 1 + _repeats(attributes or b"")), 0
+            within = tag == b"table:table-row" if tag else within
+            if within:
+                yield Stretch(sheet, rows, left, cells)
+        left += ods_width(parts[-1])
+
+
+def ods_width(cells: bytes) -> int:
+    return cells.count(b"<table:table-cell") + cells.count(b"<table:covered-table-cell") + _repeats(cells)
+
+
+def _repeats(xml: bytes) -> int:
+    counts = _ODS_REPEAT.findall(xml)
+    return sum(map(int, counts)) - len(counts)
+
+
+def _ods_extents(xml: Iterator[bytes]) -> Iterator[tuple[int, int, int]]:
+    for _, stretches in groupby(ods_stretches(xml), attrgetter("sheet")):
+        rows = columns = filled = 0
+        for each in stretches:
+            if (last := each.xml.rfind(b"value")) >= 0:
+                width = each.left + ods_width(each.xml[: each.xml.find(b">", last)])
+                rows, columns = each.rows.stop - 1, max(columns, width)
+                filled += each.xml.count(b"office:value-type")
+        yield rows, columns, filled

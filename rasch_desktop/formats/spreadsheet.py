@@ -29,7 +29,8 @@ def read_spreadsheet(
 
     progress(STAGE, None)
     try:
-        oversized = check_archive(name, data, progress) if data.startswith(SIGNATURES[0]) else {}
+        zipped = data.startswith(SIGNATURES[0])
+        oversized = check_archive(name, data, progress) if zipped else {}
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         found = [entry for entry in book.sheets_metadata if entry.typ == calamine.SheetTypeEnum.WorkSheet]
         sheets = tuple(entry.name for entry in found)
@@ -48,7 +49,7 @@ def read_spreadsheet(
         # Cover sheets and code books often come first, and are small beside the data.
         chosen = next(entry for entry in loaded if 2 * entry.height * entry.width > largest)
         check_size(name, chosen.height, chosen.width)
-        padded = padded_cells(data, chosen.name, progress) if data.startswith(SIGNATURES[0]) else {}
+        padded = padded_cells(data, chosen.name, sheets.index(chosen.name), progress) if zipped else {}
     except calamine.PasswordError as error:
         raise Refusal(
             f"{name} is protected by a password. Save a copy without one, and open that."

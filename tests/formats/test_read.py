@@ -259,3 +259,26 @@ def test_a_chosen_encoding(read):
     content = "имя,a,b\nАнна,0,1\nИван,1,1\n".encode("cp1251")
     assert len(read(content).dataset) == 2
     assert rows_of(read(content, encoding="cp1251"))[1][0] == "Анна"
+
+
+@pytest.mark.parametrize("piece", [500, 1 << 19])
+def test_zeros_that_an_open_document_only_shows_are_kept(tmp_path, monkeypatch, piece):
+    def shown(text, columns=1):
+        value = (
+            f'table:number-columns-repeated="{columns}" office:value-type="float" office:value="{int(text)}"'
+        )
+        return f"<table:table-cell {value}><text:p>{text}</text:p></table:table-cell>"
+
+    def row(*cells, times=1):
+        gap = '<table:table-cell table:number-columns-repeated="2"/>'
+        return (
+            f'<table:table-row table:number-rows-repeated="{times}">{gap}{"".join(cells)}</table:table-row>'
+        )
+
+    monkeypatch.setattr("rasch_desktop.formats.extent._PIECE", piece)
+    cover = row(shown("00001"), times=2) + '</table:table><table:table table:name="Data">'
+    body = row(shown("007"), shown("1", 2), shown("02")) + row(
+        shown("8"), shown("03", 2), shown("4"), times=2
+    )
+    path = write_ods(tmp_path / "data.ods", cover + ods_row(["", "", "id", "a", "b", "c"]) + body)
+    assert rows_of(read_table(path))[1:] == [["007", "1", "1", "02"], *[["8", "03", "03", "4"]] * 2]
