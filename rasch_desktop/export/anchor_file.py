@@ -23,9 +23,11 @@ from rasch_desktop.models.statements.routes import EXPRESSIBLE, as_statements
 from rasch_desktop.models.statements.syntax import Term
 from rasch_desktop.models.weights import refuse_weights
 from rasch_desktop.progress import Progress, silent
+from rasch_desktop.results.table import texts
 
 NEVER = 40.0
 """Logits by which thresholds are moved so that a category that nobody used stays unused."""
+_LINES_AT_ONCE = 50_000
 
 
 def write_anchor_file(fit: Fit, dataset: Dataset, path: Path, progress: Progress = silent) -> None:
@@ -45,13 +47,20 @@ def write_anchor_file(fit: Fit, dataset: Dataset, path: Path, progress: Progress
             if at % 20_000 == 0:
                 progress("Writing the anchor file", None)
             file.write(line + "\n")
+        for lines in _data(applied, _null(ours)):
+            progress("Writing the anchor file", None)
+            file.write(lines)
+
+
+def _null(facets: list[Facet]) -> int:
+    """A number that no element has."""
+    return next(n for n in count() if not any(n in np.asarray(facet.numbers) for facet in facets))
 
 
 def _specification(fit: Fit, spec: Spec, applied: Applied, facets: list[Facet], title: str) -> Iterator[str]:
     names = [facet.name for facet in facets]
     settings, raters = settings_of(spec, names), spec.raters
     places = applied.matching.observations.places
-    spare = next(n for n in count() if not any(n in np.asarray(facet.numbers) for facet in facets))
 
     def numbers(chosen: list[str]) -> str:
         return ",".join(str(names.index(name) + 1) for name in chosen) or "0"
@@ -64,7 +73,7 @@ def _specification(fit: Fit, spec: Spec, applied: Applied, facets: list[Facet], 
     yield f"Inter-rater = {numbers([raters.facet, *raters.match_on] if raters.facet else [])}"
     yield f"Umean = {float(fit.scale.origin)!r}, {float(fit.scale.unit)!r}"
     yield f"Xtreme = {spec.extreme_adjustment!r}"
-    yield f"Keepasnull = {spare}"
+    yield f"Keepasnull = {_null(facets)}"
     yield f"Fair score = {raters.fair_score.title()}"
     yield f"SE = {'Real' if raters.real_se else 'Model'}"
     yield f"Bias = {raters.bias_sign.title()}"
@@ -85,7 +94,6 @@ def _specification(fit: Fit, spec: Spec, applied: Applied, facets: list[Facet], 
         yield from _elements(fit, f, facet, settings[facet.name], groups[at])
         yield "*"
     yield "Data ="
-    yield from _data(applied, spare)
 
 
 def _elements(
@@ -188,17 +196,28 @@ def _anchored(fit: Fit, applied: Applied, scale: int, given: NamedScale) -> Name
 
 
 def _data(applied: Applied, null: int) -> Iterator[str]:
-    """Observations that were dropped or excluded are kept, with a weight of 0."""
+    """Many lines at a time. Observations that were dropped or excluded are kept, with a weight of 0."""
     seen = applied.matching.observations
     weight = np.where(applied.matching.statement == DROPPED, 0, 1.0 if seen.weight is None else seen.weight)
-    columns = []
+    times = np.unique(weight)
+    prefixes = texts(
+        f"R{np.format_float_positional(each, trim='-')}," * (each != 1) for each in times.tolist()
+    )
+    given = np.unique(seen.rating)
+    ratings = texts(f"{rating if rating >= 0 else '.'}\n" for rating in given.tolist())
+    numbers = []
     for place in seen.places:
         table = np.append(np.asarray(place.numbers), [0, 0])
         table[[UNLISTED, NO_ELEMENT]] = max(table.max(), null) + 1, null
-        columns.append(table.astype(str).astype(object)[place.element])
-    for times, *elements, rating in zip(weight.tolist(), *columns, seen.rating.tolist(), strict=True):
-        prefix = "" if times == 1 else f"R{np.format_float_positional(times, trim='-')},"
-        yield f"{prefix}{','.join(elements)},{rating if rating >= 0 else '.'}"
+        numbers.append(texts(f"{number}," for number in table.tolist()))
+    for start in range(0, len(weight), _LINES_AT_ONCE):
+        rows = slice(start, start + _LINES_AT_ONCE)
+        columns = (
+            prefixes[np.searchsorted(times, weight[rows])],
+            *(own[place.element[rows]] for own, place in zip(numbers, seen.places, strict=True)),
+            ratings[np.searchsorted(given, seen.rating[rows])],
+        )
+        yield "".join(np.column_stack(columns).ravel().tolist())
 
 
 def _quoted(text: str) -> str:

@@ -15,6 +15,7 @@ from rasch_desktop.formats.winsteps.scales import NEVER
 from rasch_desktop.results.wording import fitted
 
 _GROUPS = "123456789" + ascii_uppercase
+_CELLS_AT_ONCE = 500_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,7 +124,7 @@ def control_lines(fit: Fit, numbering: Numbering, files: Mapping[str, str]) -> I
         yield f"ISGROUPS = {''.join(marks)}"
     yield from _listed("IDFILE", [str(entry) for entry in range(1, count + 1) if entry not in item_at])
     on_persons = spec.scaling.centre == "persons" and spec.method == "jmle" and spec.scaling.kind != "0-100"
-    origin = spec.scaling.mean * (spec.scaling.kind == "custom")
+    origin = spec.scaling.given.origin
     if not on_persons and responses.weight is None:
         origin = fit.scale.origin
     yield f"{'UPMEAN' if on_persons else 'UIMEAN'} = {origin:z.10g}"
@@ -170,9 +171,12 @@ def _data(fit: Fit, numbering: Numbering, width: int) -> Iterator[str]:
     shown = np.zeros((len(responses.items), responses.categories), f"S{width}")
     for row, own in zip(shown, numbering.categories, strict=True):
         row[: len(own)] = [f"{category:{width}}" for category in own]
-    blank = np.full(numbering.items.max(), ".".rjust(width), shown.dtype)
-    for person, label in enumerate(responses.persons.labels):
-        given = slice(*responses.starts[person : person + 2])
-        item, row = responses.items.element[given], blank.copy()
-        row[numbering.items[item] - 1] = shown[item, responses.score[given]]
-        yield f"{row.tobytes().decode()} {plain(label)}"
+    count, labels = int(numbering.items.max()), responses.persons.labels
+    step = _CELLS_AT_ONCE // count + 1
+    for top in range(0, len(labels), step):
+        names = labels[top : top + step]
+        given = slice(responses.starts[top], responses.starts[top + len(names)])
+        person, item = responses.persons.element[given], responses.items.element[given]
+        rows = np.full((len(names), count), ".".rjust(width), shown.dtype)
+        rows[person - top, numbering.items[item] - 1] = shown[item, responses.score[given]]
+        yield from (f"{row.tobytes().decode()} {plain(name)}" for row, name in zip(rows, names, strict=True))
