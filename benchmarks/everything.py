@@ -7,6 +7,7 @@ is charged to the first. Memory is the peak of the process so far.
 import argparse
 import json
 import os
+import re
 import resource
 import runpy
 import signal
@@ -34,7 +35,7 @@ CASES = {
     "crowd": {"model": "rsm", "method": "jmle"},
     "course": {"model": "rater-grm", "method": "mml"},
 }
-PARTS = ("outputs", "files", "command", "window")
+PARTS = ("outputs", "reports", "data", "command", "window")
 
 
 def make(case: str, rng: np.random.Generator, scale: int, workloads: Path) -> pd.DataFrame:
@@ -64,14 +65,18 @@ def make(case: str, rng: np.random.Generator, scale: int, workloads: Path) -> pd
 class Clock:
     """Prints a line of JSON for each thing timed."""
 
-    def __init__(self, limit: int) -> None:
-        self.limit = limit
+    def __init__(self, limit: int, only: str) -> None:
+        self.limit, self.wanted = limit, re.compile(only).search
         signal.signal(signal.SIGPROF, signal.default_int_handler)
 
-    def __call__(self, what: str, work: Callable[[], object]) -> object:
+    def __call__(self, what: str, work: Callable[[], object], note: str = "") -> None:
+        if self.wanted(what):
+            self.always(what, work, note)
+
+    def always(self, what: str, work: Callable[[], object], note: str = "") -> object:
         from rasch_desktop.errors import Refusal
 
-        wall, cpu, outcome, note = time.perf_counter(), time.process_time(), None, ""
+        wall, cpu, outcome = time.perf_counter(), time.process_time(), None
         signal.setitimer(signal.ITIMER_PROF, self.limit)
         try:
             outcome = work()
@@ -90,53 +95,58 @@ def record(what: str, cpu: float, wall: float, usage: resource.struct_rusage, no
     print(json.dumps({"what": what, "cpu": cpu, "wall": wall, "MB": megabytes, "note": note}), flush=True)
 
 
-def through_api(clock: Clock, path: Path, settings: dict[str, str], files: bool) -> None:
+def through_api(clock: Clock, path: Path, settings: dict[str, str], parts: list[str]) -> None:
     from rasch_desktop import api
     from rasch_desktop.results import catalogue
     from rasch_desktop.results.validity.outputs import WITH_LIMITS, simulate_for
 
-    dataset = clock("read .csv", partial(api.read, path))
-    responses, spec, _ = clock("prepare", partial(api.prepare, dataset, **settings))
-    fit = clock("estimate", partial(api.estimate, responses, spec))
-    analysis = api._analysis(fit)
-    clock("simulate limits", partial(simulate_for, analysis, WITH_LIMITS))
-    for output in clock("list outputs", partial(catalogue.outputs, analysis)):
-        clock(f"output {output.id}", partial(catalogue.result, analysis, output.id))
-    if files:
-        time_files(clock, path, dataset, fit)
+    dataset = clock.always("read .csv", partial(api.read, path))
+    responses, spec, _ = clock.always("prepare", partial(api.prepare, dataset, **settings))
+    fit = clock.always("estimate", partial(api.estimate, responses, spec))
+    analysis, out = api._analysis(fit), Path(tempfile.mkdtemp(dir=path.parent))
+    if "data" in parts:
+        time_data(clock, path, dataset, fit, out)
+    if "outputs" in parts or "reports" in parts:
+        clock.always("simulate limits", partial(simulate_for, analysis, WITH_LIMITS))
+        for output in clock.always("list outputs", partial(catalogue.outputs, analysis)):
+            if "outputs" in parts or output.in_report or output.kind == "figure":
+                clock.always(f"output {output.id}", partial(catalogue.result, analysis, output.id))
+    if "reports" in parts:
+        for name in ("tables", "report.xlsx", "report.pdf"):
+            clock(f"write {name}", partial(api.write_report, fit, out / name))
+        for kind in ("png", "tif", "svg", "pdf"):
+            clock(f"write every figure as .{kind}", partial(api.save_figures, fit, out / kind, kind))
 
 
-def time_files(clock: Clock, path: Path, dataset: object, fit: object) -> None:
-    """Each exporter, then each reader on what was written."""
-    import pyreadstat
+def time_data(clock: Clock, path: Path, dataset: object, fit: object, out: Path) -> None:
+    """Each exporter of data, and each reader."""
+    import data_files
 
     from rasch_desktop import api
     from rasch_desktop.export import clipboard
     from rasch_desktop.formats.project import Project, load_project, save_project
-    from rasch_desktop.formats.read import ReadOptions, read_pasted
+    from rasch_desktop.formats.read import read_pasted
     from rasch_desktop.results.catalogue import result
 
-    out = Path(tempfile.mkdtemp(dir=path.parent))
-    for name in ("tables", "report.xlsx", "report.pdf"):
-        clock(f"write {name}", partial(api.write_report, fit, out / name))
-    for kind in ("png", "tif", "svg", "pdf"):
-        clock(f"write every figure as .{kind}", partial(api.save_figures, fit, out / kind, kind))
-    for name in ("data.csv", "data.xlsx", "data.sav"):
-        clock(f"write {name}", partial(api.write_data, fit, dataset, out / name))
+    persons = clock.always("output persons", partial(result, api._analysis(fit), "persons"))
+    clock("copy persons", partial(clipboard.table_text, persons))
     clock("write score file", partial(api.write_score_file, fit, out / "scores.csv"))
-    clock("write Facets file", partial(api.write_anchor_file, fit, dataset, out / "facets.txt"))
-    clock("write Winsteps files", partial(api.write_winsteps_files, fit, out / "winsteps.txt"))
-    clock("write project", partial(save_project, Project(dataset, fit.spec, fit), out / "project.rasch"))
-    clock("copy persons", lambda: clipboard.table_text(result(api._analysis(fit), "persons")))
-
-    table = pd.read_csv(path)
-    pyreadstat.write_dta(table, out / "data.dta")
-    pyreadstat.write_xport(table, out / "data.xpt")
-    for name in ("data.xlsx", "data.sav", "data.dta", "data.xpt", "facets.txt", "winsteps.txt"):
+    writers = dict.fromkeys(("data.csv", "data.xlsx", "data.sav"), partial(api.write_data, fit, dataset)) | {
+        "facets.txt": partial(api.write_anchor_file, fit, dataset),
+        "winsteps.txt": partial(api.write_winsteps_files, fit),
+        "project.rasch": partial(save_project, Project(dataset, fit.spec, fit)),
+    }
+    for name, write in writers.items():
+        clock(f"write {name}", partial(write, out / name))
         if (out / name).exists():
-            clock(f"read {name}", partial(api.read, out / name))
-    clock("read project", partial(load_project, out / "project.rasch"))
-    clock("read pasted text", partial(read_pasted, path.read_text().replace(",", "\t"), ReadOptions()))
+            clock(f"read {name}", partial(load_project if name.endswith(".rasch") else api.read, out / name))
+    clock("read pasted text", partial(read_pasted, path.read_text().replace(",", "\t")))
+    for name, write in data_files.MAKERS.items():
+        if clock.wanted(f"read {name}"):
+            write(table := pd.read_csv(path, nrows=data_files.MOST_ROWS.get(name)), out / name)
+            note = f"first {len(table):,} rows" * (len(table) < len(dataset))
+            if (out / name).exists():
+                clock(f"read {name}", partial(api.read, out / name), note)
 
 
 def through_command(limit: int, path: Path, settings: dict[str, str]) -> None:
@@ -180,14 +190,15 @@ def through_window(path: Path) -> None:
 
 
 def measure(options: argparse.Namespace, case: str, scale: int) -> pd.DataFrame:
-    parts = [part for part in options.parts if part != "outputs" or "files" not in options.parts]
+    together = ",".join(part for part in options.parts if part not in ("command", "window"))
+    parts = filter(None, [together, *(part for part in options.parts if part not in together)])
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / f"{case}.csv"
         make(case, np.random.default_rng(options.seed), scale, options.workloads).to_csv(path, index=False)
         rows = []
         for part in parts:
-            command = [sys.executable, __file__, case, f"--limit={options.limit}", "--child", part, path]
-            child = subprocess.run(command, stdout=subprocess.PIPE, text=True)
+            command = [sys.executable, __file__, case, f"--limit={options.limit}", f"--only={options.only}"]
+            child = subprocess.run([*command, "--child", part, path], stdout=subprocess.PIPE, text=True)
             rows += map(json.loads, child.stdout.splitlines())
             if child.returncode:
                 print(f"{case} x{scale}, {part}: FAILED with status {child.returncode}", flush=True)
@@ -220,7 +231,10 @@ def main(options: argparse.Namespace) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", default=list(CASES), help=f"of {', '.join(CASES)}")
-    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS, help="files includes outputs")
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument(
+        "--only", default="", help="a regular expression for the readers and exporters to time"
+    )
     parser.add_argument("--scale", type=int, default=1, help="also run with this many times the persons")
     parser.add_argument("--seed", type=int, default=int(time.time()) % 100_000)
     parser.add_argument("--limit", type=int, default=120, help="seconds for any one thing")
@@ -239,4 +253,4 @@ if __name__ == "__main__":
             signal.alarm(options.limit)  # Ends the process.
             through_window(path)
         else:
-            through_api(Clock(options.limit), path, settings, part == "files")
+            through_api(Clock(options.limit, options.only), path, settings, part.split(","))
