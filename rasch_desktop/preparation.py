@@ -17,11 +17,12 @@ from rasch_desktop.estimation.fit import Fit
 from rasch_desktop.estimation.linking import anchored
 from rasch_desktop.formats.anchors import read_anchors
 from rasch_desktop.formats.saved_fit import load_fit
-from rasch_desktop.models.assemble import BY_STATEMENTS, assemble
+from rasch_desktop.models.assemble import assemble
 from rasch_desktop.models.recommend import recommend
+from rasch_desktop.models.rescale import rescaled
 from rasch_desktop.models.revisions.edits import revise
 from rasch_desktop.models.revisions.revision import Revision
-from rasch_desktop.models.spec import Spec
+from rasch_desktop.models.spec import BY_STATEMENTS, Spec
 
 File = str | PathLike[str]
 Names = str | Sequence[str]
@@ -53,6 +54,8 @@ def prepare(
     settings = {name: value for name, value in settings.items() if value is not None}
     if spec is None and dataset.settings:
         spec = Spec.from_json(dataset.settings)
+    if spec and "scaling" in settings:
+        spec = rescaled(spec, settings["scaling"])
     if statements:
         own = replace(
             (spec or Spec()).statements,

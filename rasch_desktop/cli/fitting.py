@@ -1,8 +1,9 @@
 """The options that say what to analyse and how, which several commands share."""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from rasch_desktop.cli.reading import add_reading_arguments, reading_options
 from rasch_desktop.cli.revising import add_revising_arguments
@@ -84,14 +85,17 @@ def prepared(
     """
     from rasch_desktop import api
     from rasch_desktop.formats.project import SUFFIX, load_project
+    from rasch_desktop.models.spec import Spec
 
+    saved: Spec | None
     if options.file.suffix.lower() == SUFFIX:
         project = load_project(options.file)
         dataset, saved = project.dataset, project.spec
     else:
-        dataset, saved = api.read(options.file, **reading_options(options)), None
+        dataset = api.read(options.file, **reading_options(options))
+        saved = Spec.from_json(dataset.settings) if dataset.settings else None
     protect(options, others, dataset.drawn_on)
-    return dataset, *api.prepare(dataset, saved, **_settings(options))
+    return dataset, *api.prepare(dataset, saved, **_settings(options, saved))
 
 
 def protect(options: Namespace, others: dict[str, Path | None], drawn_on: tuple[str, ...]) -> None:
@@ -118,7 +122,7 @@ def protect(options: Namespace, others: dict[str, Path | None], drawn_on: tuple[
         raise Refusal(f"{listed(list(paths))} each need a name of their own.")
 
 
-def _settings(options: Namespace) -> dict[str, Any]:
+def _settings(options: Namespace, saved: "Spec | None") -> dict[str, Any]:
     groups = {
         item.strip(): str(number)
         for number, items in enumerate(options.item_group, 1)
@@ -148,20 +152,21 @@ def _settings(options: Namespace) -> dict[str, Any]:
         "person_estimator": options.persons,
         "extreme_adjustment": options.extreme,
         "bias_correction": options.bias_correction,
-        "scaling": _scaling(options.scale, options.centre),
+        "scaling": _scaling(options.scale, options.centre, saved),
     }
 
 
-def _scaling(scale: str | None, centre: str | None) -> object:
+def _scaling(scale: str | None, centre: Literal["items", "persons"] | None, saved: "Spec | None") -> object:
     from rasch_desktop.models.spec import Scaling
 
-    on_persons = centre == "persons"
     if scale is None:
-        return Scaling(centre="persons" if on_persons else "items") if centre else None
+        return centre and replace(saved.scaling if saved else Scaling(), centre=centre)
     if scale == "0-100":
+        if centre:
+            raise Refusal("--scale 0-100 sets its own origin, so it does not go with --centre.")
         return Scaling("0-100")
     try:
         mean, unit = map(float, scale.split(","))
     except ValueError:
         raise Refusal(f"--scale takes 0-100, or a mean and a unit such as 50,10, not “{scale}”.") from None
-    return Scaling("custom", mean, unit, "persons" if on_persons else "items")
+    return Scaling("custom", mean, unit, centre or "items")

@@ -66,13 +66,8 @@ def held_sums(fixed: Fixed, free: Mapping[int, Ints]) -> tuple[sparse.csr_array,
     return sums, np.array([held.value for columns, held in found if len(columns)])
 
 
-def given_scale(spec: Spec) -> Scale:
-    """The units in which anchors are given."""
-    return Scale(spec.scaling.mean, spec.scaling.unit) if spec.scaling.kind == "custom" else Scale()
-
-
 def resolve(responses: Responses, spec: Spec, rating_scale: Ints) -> Fixed:
-    scale = given_scale(spec)
+    scale = spec.scaling.given
     measures, means = _facets(responses, spec, scale)
     steps = np.full((rating_scale.max() + 1, responses.categories), np.nan)
     for item, thresholds in enumerate(responses.fixed_thresholds):

@@ -10,6 +10,7 @@ from rasch_desktop.data.responses import ITEMS, PERSONS, Responses
 from rasch_desktop.estimation.fit import Status
 from rasch_desktop.estimation.roots import solve
 from rasch_desktop.models.item_model import ItemModel
+from rasch_desktop.models.partial_credit import PartialCredit
 
 
 def locations(responses: Responses, measures: Sequence[Floats], observations: Ints | slice) -> Floats:
@@ -28,6 +29,14 @@ def logit_step(low: Floats, high: Floats, observed: Floats, expected: Floats, va
     observed = np.clip(observed, low + 0.3, high - 0.3)
     gap = np.log((expected - low) / (high - expected)) - np.log((observed - low) / (high - observed))
     return gap / np.maximum(variance * (1 / (expected - low) + 1 / (high - expected)), 1e-12)
+
+
+def borrowed_thresholds(model: ItemModel, rating_scale: Ints, measures: Floats) -> tuple[Ints, PartialCredit]:
+    """For each item, a calibrated one on its rating scale, or −1; and that one's thresholds about a measure of 0."""
+    lender = np.full(rating_scale.max() + 1, -1)
+    lender[rating_scale[model.calibrated]] = np.flatnonzero(model.calibrated)
+    lender = lender[rating_scale]
+    return lender, PartialCredit(model.intercepts[lender]).moved(-np.nan_to_num(measures[lender]))
 
 
 @dataclass(frozen=True, eq=False)

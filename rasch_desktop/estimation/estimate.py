@@ -10,7 +10,7 @@ from rasch_desktop.arrays import Floats
 from rasch_desktop.data.responses import ITEMS, PERSONS, Responses
 from rasch_desktop.errors import Refusal
 from rasch_desktop.estimation import cml, jmle, pairwise
-from rasch_desktop.estimation.anchors import given_scale, resolve
+from rasch_desktop.estimation.anchors import resolve
 from rasch_desktop.estimation.calibration import Calibration
 from rasch_desktop.estimation.connectivity import require_connected
 from rasch_desktop.estimation.facets import measure_facets, widest_measures
@@ -166,7 +166,9 @@ def _scale(
     shrinkage: float,
     persons: Estimates,
 ) -> Scale:
-    scale = replace(given_scale(spec), natural=SD_UNITS) if spec.model in SLOPE_MODELS else given_scale(spec)
+    scale = (
+        replace(spec.scaling.given, natural=SD_UNITS) if spec.model in SLOPE_MODELS else spec.scaling.given
+    )
     if spec.scaling.kind == "0-100":
         low, high = widest_measures(responses, calibration, scorer) * shrinkage
         return replace(scale, origin=float(-100 * low / (high - low)), unit=float(100 / (high - low)))

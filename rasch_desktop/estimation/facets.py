@@ -7,12 +7,11 @@ import numpy as np
 from rasch_desktop.arrays import Floats, Ints
 from rasch_desktop.data.responses import ITEMS, PERSONS, Responses
 from rasch_desktop.estimation.calibration import Calibration
-from rasch_desktop.estimation.elements import Shifts
+from rasch_desktop.estimation.elements import Shifts, borrowed_thresholds
 from rasch_desktop.estimation.fit import Estimates, Status
 from rasch_desktop.estimation.persons import Scorer
 from rasch_desktop.estimation.rows import Rows
 from rasch_desktop.estimation.sample import Sample
-from rasch_desktop.models.partial_credit import PartialCredit
 from rasch_desktop.models.spec import Spec
 from rasch_desktop.progress import Progress, silent
 
@@ -31,7 +30,7 @@ def measure_facets(
         elif sample.forced_rows.size:
             estimates = _with_forced(sample, scorer, progress)
         else:
-            estimates = _persons(rows, calibration, scorer, progress)
+            estimates = measure_persons(rows, calibration, scorer, progress)
         anchored = fixed.anchored(f) & sample.kept[f]
         estimates.measure[anchored] = estimates.ml[anchored] = fixed.measures[f][anchored]
         estimates.status[anchored] = Status.ANCHORED
@@ -61,7 +60,9 @@ def widest_measures(responses: Responses, calibration: Calibration, scorer: Scor
     if len(responses.facets) == 2:
         return scorer.ends()
     low, high = (
-        _persons(_rescored(responses, end[responses.items.element]), calibration, scorer, silent).measure
+        measure_persons(
+            _rescored(responses, end[responses.items.element]), calibration, scorer, silent
+        ).measure
         for end in (scorer.model.lowest, scorer.model.highest)
     )
     return np.array([np.nanmin(low), np.nanmax(high)])
@@ -71,7 +72,7 @@ def _rescored(responses: Responses, score: Ints) -> Rows:
     return Rows.of(replace(responses, score=score.astype(responses.score.dtype)))
 
 
-def _persons(rows: Rows, calibration: Calibration, scorer: Scorer, progress: Progress) -> Estimates:
+def measure_persons(rows: Rows, calibration: Calibration, scorer: Scorer, progress: Progress) -> Estimates:
     further = [design @ calibration.measures[f] for f, design in rows.design.items() if f != PERSONS]
     return scorer.measure(rows, np.sum(further, axis=0) if further else None, progress)
 
@@ -103,12 +104,8 @@ def _extrapolate(
     if not chosen.any():
         return
     if facet == ITEMS:
-        # Such an item borrows the thresholds of one that shares its rating scale.
-        lender = np.full(len(sample.possible), -1)
-        lender[sample.rating_scale[sample.items]] = np.flatnonzero(sample.items)
-        lender = lender[sample.rating_scale]
+        lender, model = borrowed_thresholds(model, sample.rating_scale, measures[ITEMS])
         chosen &= lender >= 0
-        model = PartialCredit(model.intercepts[lender]).moved(-np.nan_to_num(measures[ITEMS][lender]))
     elements, shifts = Shifts.of_elements(responses, model, measures, facet, chosen, scorer.adjustment)
     shift, se, status = shifts.estimate()
     extreme = status != Status.ESTIMATED

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from rasch_desktop.arrays import Floats
+from rasch_desktop.arrays import Bools, Floats
 from rasch_desktop.data.responses import ITEMS, PERSONS
 from rasch_desktop.errors import Refusal
 from rasch_desktop.estimation.anchors import held_sums
@@ -14,6 +14,7 @@ from rasch_desktop.estimation.cells import Cells, Expectations
 from rasch_desktop.estimation.maximise import NoMaximum, damping, maximise
 from rasch_desktop.estimation.sample import Sample
 from rasch_desktop.estimation.structure import Structure
+from rasch_desktop.models.partial_credit import PartialCredit
 from rasch_desktop.progress import Progress
 from rasch_desktop.words import listed
 
@@ -108,6 +109,12 @@ class _Likelihood:
         )
 
 
+def threshold_errors(model: PartialCredit, own_scale: Bools, item_se: Floats, andrich_se: Floats) -> Floats:
+    """An item's own thresholds are estimated where they lie. Shared ones also carry the error of its measure."""
+    apart = own_scale & (model.highest - model.lowest > 1)
+    return np.hypot(andrich_se, np.where(apart, 0, item_se)[:, None])
+
+
 def calibrate(sample: Sample, progress: Progress) -> Calibration:
     structure, fixed = Structure.of(sample), sample.fixed
     likelihood = _Likelihood(sample, structure)
@@ -136,8 +143,9 @@ def calibrate(sample: Sample, progress: Progress) -> Calibration:
     np.add.at(step_information, scale, ((above @ covariance) * above).sum(2))
     andrich_se = np.where(np.isnan(model.thresholds), np.nan, step_information[scale]) ** -0.5
     andrich_se[model.highest - model.lowest == 1] *= 0
-    own = (np.bincount(scale, sample.items)[scale] == 1) & (model.highest - model.lowest > 1)
-    threshold_se = np.hypot(andrich_se, np.where(own, 0, se[ITEMS])[:, None])
+    threshold_se = threshold_errors(
+        model, np.bincount(scale, sample.items)[scale] == 1, se[ITEMS], andrich_se
+    )
 
     free = sum((kept & ~fixed.anchored(f)).sum() for f, kept in sample.kept.items() if f != ITEMS)
     free += len(structure) - centred - len(likelihood.held_at)

@@ -12,8 +12,9 @@ from rasch_desktop.arrays import Bools, Floats
 from rasch_desktop.data.responses import ITEMS, PERSONS, Responses
 from rasch_desktop.data.subsets import with_observations
 from rasch_desktop.errors import Refusal
-from rasch_desktop.estimation.elements import Shifts
+from rasch_desktop.estimation.elements import Shifts, borrowed_thresholds
 from rasch_desktop.estimation.fit import Estimates, Fit, Status
+from rasch_desktop.estimation.jmle import threshold_errors
 from rasch_desktop.estimation.persons import Scorer
 from rasch_desktop.estimation.rows import Rows
 from rasch_desktop.models.partial_credit import PartialCredit
@@ -44,7 +45,7 @@ def estimate_weighted(responses: Responses, spec: Spec, estimate: Callable[[Resp
         return fit
     centre, weights = (fit.persons, by_person) if spec.scaling.centre == "persons" else (fit.items, by_item)
     mean = np.average(centre.measure[centre.regular], weights=weights[centre.regular])
-    origin = spec.scaling.mean * (spec.scaling.kind == "custom") - fit.scale.unit * float(mean)
+    origin = spec.scaling.given.origin - fit.scale.unit * float(mean)
     return replace(fit, scale=replace(fit.scale, origin=origin))
 
 
@@ -68,10 +69,7 @@ def _replaced(old: Estimates, chosen: Bools, new: Estimates) -> Estimates:
 def _with_items(fit: Fit, weights: Floats) -> Fit:
     """Measures the items of weight 0 and the extreme ones, on the thresholds of their rating scale."""
     model, items, scale = fit.residual_model, fit.items, fit.rating_scale
-    lender = np.full(scale.max() + 1, -1)
-    lender[scale[model.calibrated]] = np.flatnonzero(model.calibrated)
-    lender = lender[scale]
-    borrowed = PartialCredit(model.intercepts[lender]).moved(-np.nan_to_num(items.ml[lender]))
+    lender, borrowed = borrowed_thresholds(model, scale, items.ml)
     fits = (lender >= 0) & ~((fit.responses.category_counts > 0) & ~borrowed.possible).any(1)
     chosen = fits & ((weights == 0) | np.isin(items.status, (Status.MINIMUM, Status.MAXIMUM)))
     items.status[(weights == 0) & fit.responses.category_counts.any(1)] = Status.NOT_ESTIMABLE
@@ -95,13 +93,12 @@ def _with_items(fit: Fit, weights: Floats) -> Fit:
     own = np.bincount(scale, model.calibrated)[scale] == 1
     andrich_se = fit.andrich_se * np.sqrt(np.where(own & (weights > 0), weights, 1))[:, None]
     model = PartialCredit(intercepts)
-    apart = own & (model.highest - model.lowest > 1)
-    threshold_se = np.hypot(andrich_se, np.where(apart, 0, items.se)[:, None])
+
     return replace(
         fit,
         model=model,
         residual_model=model,
         andrich_se=andrich_se,
-        threshold_se=threshold_se,
+        threshold_se=threshold_errors(model, own, items.se, andrich_se),
         notices=notices,
     )

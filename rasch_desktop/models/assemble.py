@@ -5,14 +5,11 @@ from rasch_desktop.data.encode import STAGE, encode
 from rasch_desktop.data.responses import Responses
 from rasch_desktop.errors import Refusal
 from rasch_desktop.models.revisions.apply import refuse_revisions, revised
-from rasch_desktop.models.spec import Spec
+from rasch_desktop.models.spec import BY_STATEMENTS, Spec
 from rasch_desktop.models.statements.apply import apply_statements
 from rasch_desktop.models.statements.observations import from_table, observe
 from rasch_desktop.models.weights import refuse_weights, with_weights
 from rasch_desktop.progress import Progress, silent
-
-BY_STATEMENTS = "facets"
-"""The model that statements describe."""
 
 
 def assemble(

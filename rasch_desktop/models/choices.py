@@ -8,7 +8,7 @@ from rasch_desktop.data.responses import Responses
 from rasch_desktop.models.assessors import PEER_MODEL
 from rasch_desktop.models.components import COMPONENTS
 from rasch_desktop.models.rating_scales import SLOPE_MODELS, rating_scales
-from rasch_desktop.models.spec import FacetSettings, PersonEstimator, Spec
+from rasch_desktop.models.spec import BY_STATEMENTS, FacetSettings, PersonEstimator, Spec
 
 MOST_CML_THRESHOLDS = 6_000
 """CML's covariance matrix grows with the square of this."""
@@ -35,7 +35,9 @@ MODELS = _by_id(
     Choice("rsm", "Rating scale model", "All items share one set of steps between the answer options."),
     Choice("pcm", "Partial credit model", "Each item has its own steps between its answer options."),
     Choice("grouped", "Grouped rating scale model", "Items in the same group share their steps."),
-    Choice("facets", "Many-facet Rasch model", "Model statements say how the facets combine, as in Facets."),
+    Choice(
+        BY_STATEMENTS, "Many-facet Rasch model", "Model statements say how the facets combine, as in Facets."
+    ),
     Choice(
         "2pl",
         "Two-parameter logistic model (2PL)",
@@ -137,7 +139,7 @@ def _to_peer_model(responses: Responses, spec: Spec) -> str | None:
 def _to_model(responses: Responses, spec: Spec) -> str | None:
     sizes = np.array([len(codes) for codes in responses.codes])
     labels = responses.items.labels
-    if responses.statements or spec.model == "facets":
+    if responses.statements or spec.model == BY_STATEMENTS:
         return None if responses.statements else "This model needs model statements."
     if spec.model in SLOPE_MODELS and not responses.plain:
         return "Models with slopes take persons and items only, with no further facets or weights."

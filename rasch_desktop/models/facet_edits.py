@@ -92,7 +92,7 @@ def subset_anchors(facet: Facet, subsets: Ints, spec: Spec) -> tuple[GroupAnchor
     members: dict[int, list[str]] = {}
     for element in np.flatnonzero(subsets >= 0).tolist():
         members.setdefault(int(subsets[element]), []).append(facet.labels[element])
-    origin = spec.scaling.mean if spec.scaling.kind == "custom" else 0.0
+    origin = spec.scaling.given.origin
     added = (GroupAnchor(tuple(labels), origin) for labels in members.values() if taken.isdisjoint(labels))
     return (*settings.group_anchors, *added)
 

@@ -96,6 +96,8 @@ def _method(responses: Responses, spec: Spec, model: str) -> tuple[str, str]:
         return "jmle", "Joint estimation (JMLE) is needed to anchor persons."
     if spec.bias_correction:
         return "jmle", "Joint estimation (JMLE) goes with the bias correction."
+    if responses.weight is not None:
+        return "jmle", "Joint estimation (JMLE) is needed to weight the answers."
     if objection(responses, Spec(model="pcm", method="cml")):
         return "jmle", (
             f"With over {MOST_CML_THRESHOLDS:,} thresholds, joint estimation (JMLE) is the practical method."

@@ -8,8 +8,11 @@ import msgspec
 from rasch_desktop.data.layout import Layout
 from rasch_desktop.errors import Refusal
 from rasch_desktop.models.revisions.revision import Revision
+from rasch_desktop.models.scale import Scale
 
 PersonEstimator = Literal["wle", "ml", "eap", "map"]
+BY_STATEMENTS = "facets"
+"""The model that statements describe."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,11 @@ class Scaling:
     unit: float = 1.0
     """Custom only: units per logit."""
     centre: Literal["items", "persons"] = "items"
+
+    @property
+    def given(self) -> Scale:
+        """The units in which anchors are given."""
+        return Scale(self.mean, self.unit) if self.kind == "custom" else Scale()
 
 
 @dataclass(frozen=True)

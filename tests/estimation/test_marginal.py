@@ -11,7 +11,7 @@ from scipy.stats import norm
 from rasch_desktop.data.responses import Facet, Responses
 from rasch_desktop.errors import Refusal
 from rasch_desktop.estimation.estimate import estimate
-from rasch_desktop.estimation.marginal import information
+from rasch_desktop.estimation.marginal import information, likelihood, problem
 from rasch_desktop.estimation.persons import Scorer
 from rasch_desktop.estimation.rows import Rows
 from rasch_desktop.models.divide_by_total import Nominal
@@ -160,6 +160,21 @@ def test_the_short_expansion_for_large_data_gives_the_same_errors(name, monkeypa
     exact = mml(responses, name)
     monkeypatch.setattr(information, "SMALL", 0)
     np.testing.assert_allclose(mml(responses, name).threshold_se, exact.threshold_se, rtol=2e-3)
+
+
+@pytest.mark.parametrize("name", ["pcm", "grm", "nrm"])
+@pytest.mark.parametrize("missing", [0.1, 0.93])
+def test_blocks_that_skip_nodes_lose_nothing(name, missing, monkeypatch):
+    responses = sample(name, 900 if missing < 0.5 else 4_000, 5, missing, items=30)[0]
+    monkeypatch.setattr(information, "SMALL", np.inf)
+    monkeypatch.setattr(problem, "BLOCK", 100)
+    narrow = mml(responses, name)
+    monkeypatch.setattr(problem, "BLOCK", 10_000)
+    monkeypatch.setattr(likelihood, "NOTHING", 0)
+    whole = mml(responses, name)
+    assert narrow.loglik == pytest.approx(whole.loglik, abs=1e-6)
+    np.testing.assert_allclose(narrow.model.intercepts, whole.model.intercepts, atol=1e-6)
+    np.testing.assert_allclose(narrow.threshold_se, whole.threshold_se, rtol=1e-5)
 
 
 def test_the_nominal_model_with_equal_discriminations_is_the_partial_credit_model():

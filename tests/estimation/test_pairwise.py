@@ -5,6 +5,7 @@ import pytest
 from scipy.special import logsumexp
 
 from rasch_desktop.data.responses import Responses
+from rasch_desktop.estimation import pairwise
 from rasch_desktop.estimation.estimate import estimate
 from rasch_desktop.models.partial_credit import PartialCredit
 from rasch_desktop.models.simulate import simulate
@@ -51,6 +52,15 @@ def five_categories():
     rng = np.random.default_rng(0)
     model = PartialCredit.from_thresholds(np.linspace(-1, 1, 6)[:, None] + [-1.5, -0.5, 0.5, 1.5])
     return simulate(model, rng.normal(0, 1.5, 2_000), rng)
+
+
+def test_blocks_of_persons_add_up_to_the_whole(five_categories, monkeypatch):
+    fits = []
+    for cells in (0, 10**9):
+        monkeypatch.setattr(pairwise, "BLOCK_CELLS", cells)
+        fits.append(estimate(five_categories, Spec(method="pairwise")))
+    np.testing.assert_array_equal(*(fit.model.thresholds for fit in fits))
+    np.testing.assert_allclose(*(fit.threshold_se for fit in fits), rtol=1e-5)
 
 
 def test_four_components_are_free_thresholds_up_to_five_categories(five_categories):

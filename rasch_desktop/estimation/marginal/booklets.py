@@ -4,15 +4,16 @@ import numpy as np
 from scipy import linalg, sparse, special
 
 from rasch_desktop.arrays import Bools, Floats, Ints
-from rasch_desktop.data.responses import ITEMS, PERSONS
+from rasch_desktop.data.responses import ITEMS
 from rasch_desktop.errors import Refusal
 from rasch_desktop.estimation.calibration import Calibration
+from rasch_desktop.estimation.facets import measure_persons
 from rasch_desktop.estimation.marginal.routing import routed, tailored
 from rasch_desktop.estimation.persons import Scorer
 from rasch_desktop.estimation.sample import Sample
 from rasch_desktop.models.divide_by_total import Nominal
 from rasch_desktop.models.partial_credit import PartialCredit
-from rasch_desktop.progress import Progress
+from rasch_desktop.progress import Progress, silent
 
 NEARLY_COMPLETE = 0.85
 """With this share of the answers, any groups have most of the items in common."""
@@ -120,11 +121,10 @@ def _bias(
     sample: Sample, calibration: Calibration, met: sparse.csr_array, links: Floats, free: Bools
 ) -> float:
     """How far the elements would move if the persons were let go of the population, to first order."""
-    population, rows = calibration.population, sample.rows
+    population = calibration.population
     assert population
-    further = [design @ calibration.measures[f] for f, design in rows.design.items() if f != PERSONS]
-    found = Scorer(calibration.model, "eap", 0.3, population).measure(
-        rows, np.sum(further, 0) if further else None
+    found = measure_persons(
+        sample.rows, calibration, Scorer(calibration.model, "eap", 0.3, population), silent
     )
     unknown = min(np.nanmean(found.se**2) / population.sd**2, 0.9)
     pull = np.nan_to_num((found.measure - population.mean) / population.sd * unknown / (1 - unknown))

@@ -9,7 +9,7 @@ from rasch_desktop.arrays import Floats, Ints
 from rasch_desktop.data.responses import ITEMS, Responses
 from rasch_desktop.data.subsets import with_observations
 from rasch_desktop.errors import Refusal
-from rasch_desktop.estimation.anchors import given_scale, resolve
+from rasch_desktop.estimation.anchors import resolve
 from rasch_desktop.estimation.connectivity import require_connected
 from rasch_desktop.estimation.fit import Estimates, Fit, SlopeErrors, Status
 from rasch_desktop.estimation.peer.likelihood import Ratings
@@ -77,7 +77,7 @@ def fit_peer_model(responses: Responses, spec: Spec, progress: Progress) -> Fit:
         andrich_se=nothing,
         threshold_displacement=nothing,
         rating_scale=np.zeros(len(model), int),
-        scale=replace(given_scale(spec), natural=SD_UNITS),
+        scale=replace(spec.scaling.given, natural=SD_UNITS),
         person_estimator="eap",
         person_shrinkage=1.0,
         loglik=float(found.loglik),

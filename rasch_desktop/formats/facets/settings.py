@@ -7,7 +7,15 @@ from rasch_desktop.errors import Refusal
 from rasch_desktop.formats.control import Line, decimal, fields, located
 from rasch_desktop.formats.facets.keywords import Keywords
 from rasch_desktop.formats.facets.labels import Labels, element_range, whole
-from rasch_desktop.models.spec import FacetSettings, GroupAnchor, NamedScale, RaterOptions, Scaling, Spec
+from rasch_desktop.models.spec import (
+    BY_STATEMENTS,
+    FacetSettings,
+    GroupAnchor,
+    NamedScale,
+    RaterOptions,
+    Scaling,
+    Spec,
+)
 from rasch_desktop.models.statements.syntax import HIGHEST_RATING, scale_code
 
 
@@ -36,7 +44,7 @@ def general_settings(keywords: Keywords) -> Spec:
         Difficulty="-", Severity="-", Harshness="-", Negative="-", Minus="-",
     )  # fmt: skip
     return Spec(
-        model="facets",
+        model=BY_STATEMENTS,
         method="jmle",
         scaling=Scaling() if (mean, unit) == (0, 1) else Scaling("custom", mean, unit),
         extreme_adjustment=extreme,

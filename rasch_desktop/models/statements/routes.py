@@ -6,9 +6,8 @@ import numpy as np
 
 from rasch_desktop.data.responses import ITEMS, PERSONS, Responses
 from rasch_desktop.errors import Refusal
-from rasch_desktop.models.assemble import BY_STATEMENTS
 from rasch_desktop.models.rating_scales import rating_scales
-from rasch_desktop.models.spec import FacetSettings, NamedScale, Spec, Statements
+from rasch_desktop.models.spec import BY_STATEMENTS, FacetSettings, NamedScale, Spec, Statements
 from rasch_desktop.models.statements.observations import item_ratings, numbered
 from rasch_desktop.models.statements.syntax import bare, parse_all
 

@@ -36,7 +36,7 @@ def threshold_sets(found: Matching, spec: Spec) -> tuple[list[ThresholdSet], Int
     rating = np.where(live, np.where(cuts > 0, rating >= cuts, rating), 0)
     observed = np.zeros((len(owners), rating.max(initial=0) + 1), bool)
     observed[owner[live], rating[live]] = True
-    unit = spec.scaling.unit if spec.scaling.kind == "custom" else 1.0
+    unit = spec.scaling.given.unit
     sets, scores = [], np.zeros(observed.shape, np.uint8)
     for at, (label, statement) in enumerate(owners):
         named = spec.statements.scales.get(statement.scale_name, NamedScale())
