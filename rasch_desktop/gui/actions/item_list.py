@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from rasch_desktop.gui.widgets import button, column, label, row
 
 _ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+_TYPING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.KeypadModifier
 
 
 class ItemList(QWidget):
@@ -26,6 +28,7 @@ class ItemList(QWidget):
         self.setLayout(column(top, self._filter, self.list, spacing=4))
         self._filter.textChanged.connect(self._narrow)
         self.list.itemChanged.connect(self._announce)
+        self.list.installEventFilter(self)
         self.show_items(items, ticked)
 
     def show_items(
@@ -47,6 +50,20 @@ class ItemList(QWidget):
     @property
     def ticked(self) -> list[str]:
         return [item for at, item in enumerate(self._items) if self.list.item(at).checkState() == _ON]
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Typing in the list narrows it, and Space still ticks."""
+        if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress):
+            return False
+        if event.key() == Qt.Key.Key_Backspace:
+            self._filter.backspace()
+        elif event.text().isalnum() and event.modifiers() & ~_TYPING == Qt.KeyboardModifier.NoModifier:
+            self._filter.insert(event.text())
+        else:
+            return False
+        rows = range(self.list.count())
+        self.list.setCurrentRow(next((at for at in rows if not self.list.isRowHidden(at)), -1))
+        return True
 
     def showEvent(self, event: object) -> None:
         if ticked := self.ticked:

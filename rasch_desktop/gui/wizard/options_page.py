@@ -87,8 +87,15 @@ class OptionsPage(QWidget):
         )
 
 
+class _Number(QDoubleSpinBox):
+    def textFromValue(self, value: float) -> str:
+        """0.3, not 0.3000."""
+        locale = self.locale()
+        return super().textFromValue(value).rstrip(locale.zeroDigit()).removesuffix(locale.decimalPoint())
+
+
 def _number(name: str, least: float, most: float, step: float) -> QDoubleSpinBox:
-    box = QDoubleSpinBox(decimals=4, minimum=least, maximum=most, singleStep=step)
+    box = _Number(decimals=4, minimum=least, maximum=most, singleStep=step)
     box.setAccessibleName(name)
     box.setMinimumHeight(28)
     box.setProperty("exact", box.value())
