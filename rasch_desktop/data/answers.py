@@ -11,6 +11,7 @@ from rasch_desktop.data.columns import levels
 from rasch_desktop.data.dataset import Column, Dataset
 from rasch_desktop.data.layout import Layout, Role
 from rasch_desktop.data.limits import MAX_ITEMS
+from rasch_desktop.data.quoting import named
 from rasch_desktop.errors import Refusal
 from rasch_desktop.words import listed
 
@@ -36,8 +37,8 @@ class ItemCells:
         """Where the code is first found, for a message."""
         places = [place for place, text, _ in self.counts() if key(text) == key(code)]
         line = dataset.lines[self.rows][np.isin(self.index, places).argmax()]
-        item = "" if isinstance(self.rows, slice) else f" (item {self.name})"
-        return f"column {self.column.name}, row {line}{item}"
+        item = "" if isinstance(self.rows, slice) else f" (item {named(self.name)})"
+        return f"column {named(self.column.name)}, row {line}{item}"
 
 
 def columns_in(dataset: Dataset, layout: Layout, *roles: Role) -> list[Column]:

@@ -7,11 +7,12 @@ from itertools import pairwise
 from rasch_desktop.data.answers import ItemCells, missing_keys
 from rasch_desktop.data.codes import MISSING_CODES, key, number, written
 from rasch_desktop.data.dataset import Dataset
-from rasch_desktop.data.describe import quoted
 from rasch_desktop.data.keys import RIGHT_OR_WRONG, are_letters, unanswered
 from rasch_desktop.data.layout import Coding, Layout
 from rasch_desktop.data.number_scales import extended, number_scales
 from rasch_desktop.data.questions import Answer, Question
+from rasch_desktop.data.quoting import quoted, some_items
+from rasch_desktop.data.slips import Correction, likely_meant
 from rasch_desktop.data.tally import Tally, tally
 from rasch_desktop.data.word_families import Orders, WordFamily, word_families
 from rasch_desktop.data.word_scales import given_order, known_order, known_part, labelled
@@ -98,10 +99,13 @@ def _sharing(codings: dict[str, Coding]) -> dict[Coding, list[str]]:
 def _check_given(draft: _Draft, item: str, coding: Coding, left: Tally) -> None:
     """A given coding stands; what it does not cover is asked about, and added once confirmed."""
     codes = list(coding.codes)
+    in_words = all(number(text) is None and not labelled(key(text)) for text in codes)
     for code in (*map(written, left.numbers), *left.words):
         values = [value for text in (*codes, code) if (value := number(text)) is not None]
         if code not in draft.kept:
-            draft.doubtful[code].append(item)
+            (draft.missing if in_words and number(code) in MISSING_CODES else draft.doubtful)[code].append(
+                item
+            )
         elif len(values) > len(codes) and values[:-1] == sorted(values[:-1]):
             codes = list(map(written, extended(values[:-1], values[-1:])))
         else:
@@ -162,7 +166,7 @@ def _order_question(draft: _Draft, family: WordFamily, cell: str) -> Question:
     if not family.ordered and are_letters(family.words):
         orders = ordering(sorted(family.words)), ordering(sorted(family.words, reverse=True))
         return Question(
-            f"The answers to {listed(family.items, 3)} look like the options of multiple-choice items. Give "
+            f"The answers to {some_items(family.items)} look like the options of multiple-choice items. Give "
             "their key. Only if they are grades, choose their order here instead.",
             tuple(replace(order, label=f"They are grades: {order.label}") for order in orders),
             f"The answers look like multiple-choice options (for example {cell}). Give the right ones with "
@@ -171,7 +175,7 @@ def _order_question(draft: _Draft, family: WordFamily, cell: str) -> Question:
             lettered=True,
         )
     answers = [ordering(family.words), ordering(family.words[::-1])]
-    whose, words = listed(family.items, 3), listed([quoted(draft.shown(word)) for word in family.words], 12)
+    whose, words = some_items(family.items), listed([quoted(draft.shown(word)) for word in family.words], 12)
     numbers = [found[0] if (found := labelled(word)) else number(word) or 0 for word in family.words]
     # Labels such as "8 - Other" after "4 - Always" are numbered, but hardly part of the scale.
     gaps = {high - low for low, high in pairwise(numbers)}
@@ -187,9 +191,7 @@ def _order_question(draft: _Draft, family: WordFamily, cell: str) -> Question:
         label = f"{listed([quoted(word) for word in others])} means no answer"
         answers.append(Answer(label, Layout(missing=others)))
     return Question(
-        f"Is this the order of the answers to {whose}, from lowest to highest?"
-        if sure
-        else f"In what order do the answers to {whose} run, from lowest to highest?",
+        f"From lowest to highest, how do the answers run in {whose}?",
         tuple(answers),
         None
         if sure
@@ -235,17 +237,26 @@ def _doubts(
             else "does not fit the other answers"
         )
         finding = f"{quoted(text)} in {where}{elsewhere} {fault}{span}.{others}"
-        answers = (
+        answers = [
             Answer(
                 "No answer: count it as missing",
                 _as_missing(draft, in_use, {c: draft.doubtful[c] for c in batch}),
             ),
             Answer("A real answer: give it a category", Layout(kept=tuple(map(draft.shown, batch)))),
-        )
+        ]
+        columns = tuple(dict.fromkeys(items[name].column.name for name in names))
+        meant = likely_meant(text, scale) if len(batch) == 1 and batch[0] not in in_use else None
+        if meant and all(meant in layout.codings[name].codes for name in names):
+            answers.insert(
+                1,
+                Answer(
+                    f"A slip for {quoted(meant)}: correct it", correction=Correction(columns, text, meant)
+                ),
+            )
         argument = text if text.isalnum() else f'"{text}"'
         remedy = (
             f"Correct the cell, or add --missing {argument} if it means no answer "
             f"(--keep {argument} if it is a real one)."
         )
-        questions.append(Question(f"{finding} What does it mean?", answers, f"{finding} {remedy}"))
+        questions.append(Question(f"{finding} What does it mean?", tuple(answers), f"{finding} {remedy}"))
     return questions

@@ -17,7 +17,7 @@ from rasch_desktop.data.headings import SEXES, Kind, kind_of, series_of
 from rasch_desktop.data.layout import Layout
 from rasch_desktop.data.limits import MAX_CATEGORIES
 from rasch_desktop.data.number_scales import find_run
-from rasch_desktop.data.tally import Tally, tally, widespread
+from rasch_desktop.data.tally import ENOUGH, Tally, tally, widespread
 from rasch_desktop.data.word_families import Orders
 from rasch_desktop.data.word_scales import given_order, known_part
 from rasch_desktop.progress import Progress
@@ -111,6 +111,36 @@ class Contents:
                 content.kind = kind_of(content.column.label)
         self.numbered = sum(content.in_series for content in plain) >= max(3, 0.6 * len(plain))
         """The items follow a numbering, so a column outside it is suspect."""
+
+    @cached_property
+    def _main(self) -> list[Content]:
+        """The columns that are plainly the questionnaire: those numbered, or the half or more that answer alike."""
+        plain = [c for c in self.all if not c.kind and (c.values or c.words) and c.distinct <= MOST_LEVELS]
+        if self.numbered:
+            return [content for content in plain if content.in_series]
+        half, users = max(len(plain) // 2 + 1, 4), Counter(content.values for content in plain)
+        return [c for c in plain if (users[c.values] >= half if c.values else self.shares_words(c, half))]
+
+    @cached_property
+    def _main_words(self) -> set[str]:
+        return {word for content in self._main for word in content.words}
+
+    def stands_apart(self, content: Content) -> bool:
+        """Is it before or after the questionnaire, with other answers, as background questions are?"""
+        main, found = self._main, content.found
+        if not main or content.in_series or main[0].position <= content.position <= main[-1].position:
+            return False
+        if not content.values or not found:
+            return self._share(content, self._main_words.intersection(content.words)) < 0.8
+        constant = content.fits and len(content.values) == 1
+        if constant or found.total < ENOUGH or any(content.values == other.values for other in main):
+            return False
+        # A hard or an easy item thins out towards the code that nobody chose; a shorter scale just stops.
+        ends = {min(content.values), max(content.values)} - {
+            min(self.usual, default=0),
+            max(self.usual, default=0),
+        }
+        return not content.fits or any(found.numbers[end] > found.total / 6 for end in ends)
 
     def on_word_scale(self, content: Content) -> bool:
         known = known_part(content.words)

@@ -7,11 +7,10 @@ from dataclasses import replace
 from rasch_desktop.data.answers import ItemCells, missing_keys
 from rasch_desktop.data.codes import MISSING_CODES, UNIT, key, means_no_answer, number
 from rasch_desktop.data.dataset import Column, Dataset
-from rasch_desktop.data.describe import quoted
 from rasch_desktop.data.headings import kind_of
 from rasch_desktop.data.layout import Layout
 from rasch_desktop.data.questions import Answer, Question
-from rasch_desktop.words import listed
+from rasch_desktop.data.quoting import quoted, some_items
 
 _NO_ANSWER = re.compile(
     r"\b((don'?t|do not|doesn'?t|not) (know|apply|applicable|asked|answered|tested|stated|ascertained)"
@@ -96,7 +95,7 @@ def labelled_doubts(dataset: Dataset, given: Layout, items: list[ItemCells]) -> 
 
 def _question(dataset: Dataset, code: str, label: str, items: list[ItemCells]) -> Question:
     finding = (
-        f"{quoted(code)} in {listed([item.name for item in items], 3)} (first in {items[0].cell(dataset, code)}) "
+        f"{quoted(code)} in {some_items([item.name for item in items])} (first in {items[0].cell(dataset, code)}) "
         f"is labelled {quoted(label)}, but the file does not declare it missing."
     )
     answers = (

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from rasch_desktop.data.keys import key_notes
 from rasch_desktop.data.layout import Coding, Layout
+from rasch_desktop.data.quoting import all_named, quoted
 from rasch_desktop.words import counted, listed
 
 
@@ -19,7 +20,7 @@ def coding_notes(layout: Layout, items: Sequence[str]) -> list[str]:
     keyed = [item for item in items if item in layout.keys]
     notes = key_notes(layout, keyed)
     for coding, names in sharing.items():
-        whose = f"All {counted(len(names), 'item')}" if len(names) == len(items) > 2 else listed(names)
+        whose = f"All {counted(len(names), 'item')}" if len(names) == len(items) > 2 else all_named(names)
         notes.append(f"{whose}: {_scoring(coding.codes)}.")
     empty = ["Empty cells of the other items" if keyed else "Empty cells"] * (
         len(keyed) < len(items) or not keyed
@@ -27,16 +28,12 @@ def coding_notes(layout: Layout, items: Sequence[str]) -> list[str]:
     if missing := [*empty, *map(quoted, layout.missing)]:
         notes.append(f"{listed(missing, 20)} count as missing.")
     notes += [
-        f"Also missing in {listed(names)}: {listed([quoted(code) for code in codes])}."
+        f"Also missing in {all_named(names)}: {listed([quoted(code) for code in codes])}."
         for codes, names in lacking.items()
     ]
     if backwards := [item for item in items if item in layout.reversed_items]:
-        notes.append(f"Scored in reverse, with the highest code lowest: {listed(backwards, 50)}.")
+        notes.append(f"Scored in reverse, with the highest code lowest: {all_named(backwards, 50)}.")
     return notes
-
-
-def quoted(code: str) -> str:
-    return f"“{code if len(code) <= 60 else code[:59] + '…'}”"
 
 
 def _scoring(codes: tuple[str, ...]) -> str:

@@ -8,11 +8,12 @@ from rasch_desktop.data.codes import key
 from rasch_desktop.data.columns import combinations, levels
 from rasch_desktop.data.dataset import Column, Dataset
 from rasch_desktop.data.declared import in_words
-from rasch_desktop.data.describe import coding_notes, quoted
+from rasch_desktop.data.describe import coding_notes
 from rasch_desktop.data.keys import check_keys, choices, keyed_scores
 from rasch_desktop.data.layout import Layout, Role
 from rasch_desktop.data.limits import MAX_CATEGORIES, MAX_RESPONSES
 from rasch_desktop.data.persons import Persons, find_persons, require_filled
+from rasch_desktop.data.quoting import quoted
 from rasch_desktop.data.responses import Facet, Responses
 from rasch_desktop.errors import Refusal
 from rasch_desktop.progress import Progress, silent

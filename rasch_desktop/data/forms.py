@@ -7,6 +7,7 @@ from rasch_desktop.data.contents import MOST_LEVELS, Content, Contents
 from rasch_desktop.data.headings import Kind
 from rasch_desktop.data.layout import Layout, Role
 from rasch_desktop.data.questions import Answer, Question
+from rasch_desktop.data.quoting import named
 
 _ROW_COUNTER = re.compile(r"(row|serial|entry|unnamed).*|no\.?|nr\.?|number|index", re.IGNORECASE)
 
@@ -52,8 +53,8 @@ class _Form:
         items = self.having(Role.ITEM)
         answers = self.having(Role.RESPONSE) or self.free(Kind.RESPONSE) or (items if len(items) == 1 else [])
         if not self.given.columns(Role.ITEM_NAME, Role.RESPONSE):
-            named = bool(names) and names[0].kind is Kind.ITEM_NAME
-            if len(items) > (2 if named else 1) and len(self.contents.all) > 3:
+            titled = bool(names) and names[0].kind is Kind.ITEM_NAME
+            if len(items) > (2 if titled else 1) and len(self.contents.all) > 3:
                 return
             names = [content for content in names if content.distinct < self.rows]
         if not names:
@@ -90,10 +91,10 @@ class _Form:
             return
         items = self.having(Role.ITEM)
         others = self.having(Role.ITEM_NAME, Role.FACET) + self.free(Kind.RATER, Kind.TIME)
-        if named := [
+        if ids := [
             content for content in self.free(Kind.PERSON) if content not in items and not content.empty
         ]:
-            person = named[0] if len(named) == 1 else max(named, key=lambda c: self._merit(c, others))
+            person = ids[0] if len(ids) == 1 else max(ids, key=lambda c: self._merit(c, others))
             self.changes[person.name] = Role.PERSON
             return
         for content in self.free(None)[:3]:
@@ -131,7 +132,7 @@ class _Form:
                     keys.append(content)
         if self.unique(keys) > 0.75:
             return []
-        for content in self.free(None, Kind.GROUP, Kind.BACKGROUND):
+        for content in self.free(None, Kind.GROUP, Kind.AGE, Kind.BACKGROUND):
             if (
                 content not in items
                 and 2 * content.distinct <= self.rows
@@ -144,9 +145,10 @@ class _Form:
 
 def _repeats_question(name: str) -> Question:
     return Question(
-        f"Persons have several rows, which column {name} tells apart. What does it hold?",
+        f"Persons have several rows, which column {named(name)} tells apart. What does it hold?",
         (
             Answer("Occasions: measure the person at each", Layout(roles={name: Role.TIME})),
             Answer("Raters or tasks: give one measure, adjusted for them", Layout(roles={name: Role.FACET})),
         ),
+        confirm=True,
     )

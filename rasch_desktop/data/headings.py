@@ -14,46 +14,17 @@ class Kind(Enum):
     RESPONSE = auto()
     TASK = auto()
     SEX = auto()
+    AGE = auto()
     GROUP = auto()
     TOTAL = auto()
     BACKGROUND = auto()
 
 
-SEXES = frozenset(
-    [
-        "m",
-        "f",
-        "w",
-        "male",
-        "female",
-        "man",
-        "woman",
-        "boy",
-        "girl",
-        "other",
-        "non-binary",
-        "männlich",
-        "weiblich",
-        "divers",
-        "homme",
-        "femme",
-        "masculin",
-        "féminin",
-        "hombre",
-        "mujer",
-        "masculino",
-        "femenino",
-        "feminino",
-        "maschio",
-        "femmina",
-        "vrouw",
-        "kvinna",
-        "kvinne",
-        "kvinde",
-        "mand",
-        "mann",
-    ]
+_SEXES = (
+    "m f w male female man woman boy girl other non-binary männlich weiblich divers homme femme masculin féminin "
+    "hombre mujer masculino femenino feminino maschio femmina vrouw kvinna kvinne kvinde mand mann"
 )
+SEXES = frozenset(_SEXES.split())
 # Names are compared without accents. The languages are English, German, French, Spanish, Italian, Portuguese,
 # Dutch, Swedish, Norwegian, Danish, Finnish and Polish.
 _WHO = (
@@ -82,11 +53,18 @@ _PATTERNS = {
         "|geslacht|sukupuoli|płec)"
         f"( at birth)?{_CODED}"
     ),
+    Kind.AGE: (
+        f"{_OF}(age|alter|edad|eta|idade|alder|leeftijd|ika|wiek)"
+        "( (in |en |em |i )?(years?|yrs?|y|months?|mo|jahren?|monaten?|ans|annees|mois|anos|meses|anni|jaren|ar)"
+        "| at .*)?|how old are you"
+    ),
     Kind.GROUP: (
-        f"{_OF}((age|study|treatment|dif|language) ?(group|grp|band|cat|category|arm)|group|grp|gruppe"
+        f"{_OF}((age|study|treatment|dif|language) ?(group|grp|band|bracket|range|cat|category|arm)|group|grp|gruppe"
         "|groupe|grupo|gruppo|groep|grupp|arm|cohort|condition|treatment|site|cent(re|er)|clinic|hospital|ward|school|class"
         "|grade|country|region|language|ethnicity|race|nationality|diagnosis|dx|education|edu|educ|marital"
         "|married|employment|employed|occupation|income|ses|smoker|gmfcs|booklet|form|version|sample"
+        "|department|dept|faculty|campus|profession|job (title|role)|religion|(study|school) year|year (of study|group)"
+        "|(highest )?(level of education|educational (level|attainment)|qualification)|highest (education|degree)"
         f"|handedness|consent|finished|status){_CODED}"
     ),
     Kind.PERSON: (
@@ -103,13 +81,12 @@ _PATTERNS = {
         "|(total|sum)(poang|skar|skore)|kokonaispisteet"
     ),
     Kind.BACKGROUND: (
-        f"{_OF}(age|alter|edad|eta|idade|alder|leeftijd|ika|wiek)"
-        "( (in |en |em |i )?(years?|yrs?|y|months?|mo|jahren?|monaten?|ans|annees|mois|anos|meses|anni|jaren|ar)"
-        "| at .*)?|how old are you|(fecha|data d[ei]) .*|fecha|data|([^ ]+ ){0,3}dato|[a-zø]*(datum|sdato)|paivamaara"
+        "(fecha|data d[ei]) .*|fecha|data|([^ ]+ ){0,3}dato|[a-zø]*(datum|sdato)|paivamaara"
         "|(geburts|geboorte)(jahr|jaar)|fodelsear|fødselsar|annee( de naissance)?|ano de (nacimiento|nascimento)"
         "|([^ ]+ ){0,3}(date|datum|timestamp)|date .*|dob|yob|(birth ?)?year( of birth)?|(height|weight)( cm| kg)?"
-        "|bmi|duration( .*)?|progress|(zip|post) ?(code)?|(sampl(e|ing)|case) weight|comments?|notes?"
-        "|remarks?|e ?mail|phone|ip address"
+        "|bmi|duration( .*)?|progress|(zip|post) ?(code)?|(sampl(e|ing)|case) weight"
+        "|(any )?(other |further |additional )?comments?|notes?"
+        "|filter|years (of|in) (service|experience|education|practice|post|job)|remarks?|e ?mail|phone|ip address"
     ),
 }
 _COMPILED = {kind: re.compile(pattern) for kind, pattern in _PATTERNS.items()}

@@ -47,7 +47,13 @@ class NumberScales:
 
 def number_scales(tallies: dict[str, Tally], kept: set[int]) -> NumberScales:
     common = widespread(list(tallies.values()))
-    runs = {item: find_run(found.numbers, common) for item, found in tallies.items()}
+    between = _between_boxes(list(tallies.values()))
+    runs = {
+        item: find_run({value: n for value, n in found.numbers.items() if value not in between}, common)
+        for item, found in tallies.items()
+    }
+    for item, run in runs.items():
+        run.outliers |= between.intersection(tallies[item].numbers)
     _pool_few_answers(runs, tallies)
     scales = NumberScales()
     families = [part for family in _families(runs) for part in _by_length(family, runs)]
@@ -81,6 +87,16 @@ def find_run(counts: dict[int, int], common: Collection[int] = ()) -> Run:
         grid = step or UNIT
         core = _peeled(sorted(value for value in counts if (value - anchor) % grid == 0), grid, counts)
     return Run(set(core), step, set(counts) - set(core), total)
+
+
+def _between_boxes(tallies: list[Tally]) -> set[int]:
+    """Fractions far rarer than the whole numbers beside them: a tick between two boxes, or an imputed mean."""
+    fractions = [(value, found.numbers) for found in tallies for value in found.numbers if value % UNIT]
+    used = sum(counts[value] for value, counts in fractions)
+    beside = sum(
+        min(counts.get(value - value % UNIT + side, 0) for side in (0, UNIT)) for value, counts in fractions
+    )
+    return {value for value, _ in fractions} if beside >= max(4 * used, ENOUGH) else set()
 
 
 def _pool_few_answers(runs: dict[str, Run], tallies: dict[str, Tally]) -> None:
@@ -221,12 +237,30 @@ def _settle_outliers(family: Family, runs: dict[str, Run], tallies: dict[str, Ta
             adjacent = abs(end - inner) <= family.step
             if family.step and pooled[end] <= 2 and pooled[inner] >= pooled[end] * (200 if adjacent else 20):
                 odd.add(end)
-        # No scale runs from -1 to 4, whereas -1 often stands for no answer.
+        # No scale runs from -1 or -2 to 4, whereas both often stand for no answer.
         if values[0] == -UNIT and (values[-1] > UNIT or 10 * pooled[-UNIT] < pooled.total()):
             odd.add(-UNIT)
+        if values[0] == -2 * UNIT and values[-1] >= 4 * UNIT and family.step == UNIT:
+            odd |= {-2 * UNIT, -UNIT}
+        if family.step == UNIT:
+            odd |= _past_a_gap(values, [tallies[item].numbers for item in family.items])
     for run in own:
         run.outliers |= run.core & odd
         run.core -= odd
+
+
+def _past_a_gap(values: list[int], items: list[dict[int, int]]) -> set[int]:
+    """Top codes beyond one that no item uses, as where 7, 8 and 9 stand for no answer on a scale of 1 to 5."""
+    for top, after in pairwise(values):
+        if after - top > UNIT:
+            beyond = {value for value in values if value > top}
+            users = [counts for counts in items if not beyond.isdisjoint(counts)]
+            below = sum(counts.get(top, 0) for counts in users)
+            above = sum(counts.get(value, 0) for counts in users for value in beyond)
+            customary = beyond <= {7 * UNIT, 8 * UNIT, 9 * UNIT}
+            if below >= 20 and (customary or below >= 10 * above):
+                return beyond
+    return set()
 
 
 def _filled(values: set[int], step: int) -> list[int]:

@@ -3,12 +3,15 @@
 from dataclasses import dataclass, field, replace
 
 from rasch_desktop.data.layout import Layout
+from rasch_desktop.data.slips import Correction
 
 
 @dataclass(frozen=True)
 class Answer:
     label: str
     change: Layout = field(default_factory=Layout)
+    correction: Correction | None = None
+    """Set if the answer changes cells, in place of the layout."""
 
     def apply(self, layout: Layout) -> Layout:
         """The layout with this answer given. Pass it to `propose` again, which works out what follows."""
@@ -39,6 +42,13 @@ class Question:
     """Set if the question is the order of these items' words, which the user may also arrange freely."""
     lettered: bool = False
     """The words look like the options of multiple-choice items, which want a key rather than an order."""
+    confirm: bool = False
+    """A wrong guess would change the measures, so it is asked wherever there is someone to ask."""
+
+    @property
+    def must_ask(self) -> bool:
+        """An order of words is always confirmed, however familiar it looks."""
+        return bool(self.refusal or self.items or self.confirm)
 
 
 def _without(codes: tuple[str, ...], dropped: tuple[str, ...]) -> tuple[str, ...]:

@@ -7,16 +7,19 @@ from itertools import islice
 
 from rasch_desktop.data.codes import UNIT, means_no_answer, written
 from rasch_desktop.data.contents import MOST_LEVELS, Content, Contents
+from rasch_desktop.data.copies import copies_question, find_copies
 from rasch_desktop.data.dataset import Dataset
 from rasch_desktop.data.forms import find_form
 from rasch_desktop.data.headings import SEXES, Kind
 from rasch_desktop.data.layout import Layout, Role
 from rasch_desktop.data.questions import Answer, Question
+from rasch_desktop.data.quoting import named
 from rasch_desktop.data.word_families import Orders
 from rasch_desktop.progress import Progress
 from rasch_desktop.words import counted, listed
 
 _MOST_QUESTIONS = 6
+_TWO_ANSWERS = "has two answers, unlike those of the items"
 _LABELS = {
     Role.ITEM: "An item: it counts towards the measure",
     Role.GROUP: "A group of persons, for comparisons",
@@ -40,13 +43,19 @@ class _Verdict:
     doubt: str = ""
     blocks: bool = False
 
+    @property
+    def urgency(self) -> tuple[bool, bool]:
+        return self.blocks, self.role is not Role.IGNORE
+
 
 def propose_roles(
     dataset: Dataset, given: Layout, orders: Orders, progress: Progress
 ) -> tuple[dict[str, Role], list[str], list[Question]]:
-    named = given.columns(Role.PERSON)
+    has_id = given.columns(Role.PERSON)
     verdicts = {
-        column.name: _Verdict(Role.IGNORE if named and role is Role.PERSON else role, "as part of the export")
+        column.name: _Verdict(
+            Role.IGNORE if has_id and role is Role.PERSON else role, "as part of the export"
+        )
         for column in dataset.columns
         if (role := column.role)
     } | {name: _Verdict(role, "as chosen") for name, role in given.roles.items()}
@@ -62,15 +71,37 @@ def propose_roles(
             contents, given, {name: verdict.role for name, verdict in verdicts.items()}
         )
         verdicts |= {name: _Verdict(role, "beside the answers") for name, role in form.items()}
+        if copies := find_copies([c for c in contents.all if verdicts[c.name].role is Role.ITEM], given):
+            verdicts |= dict.fromkeys(copies, _Verdict(Role.IGNORE, "as a recoded copy of an item"))
+            questions.append(copies_question(copies))
     ordered = {column.name: verdicts[column.name] for column in dataset.columns}
     doubts = sorted(
-        (entry for entry in ordered.items() if entry[1].doubt), key=lambda entry: not entry[1].blocks
+        (entry for entry in ordered.items() if entry[1].doubt),
+        key=lambda entry: entry[1].urgency,
+        reverse=True,
     )
     questions += [_question(name, verdict) for name, verdict in doubts[:_MOST_QUESTIONS]]
     return {name: verdict.role for name, verdict in ordered.items()}, _notes(ordered), questions
 
 
 def _by_content(content: Content, contents: Contents) -> _Verdict:
+    verdict = _by_cells(content, contents)
+    if (
+        verdict.role is not Role.ITEM
+        or content.empty
+        or content.column.key
+        or not contents.stands_apart(content)
+    ):
+        return verdict
+    if content.distinct == 1:
+        return _Verdict(Role.IGNORE, "for being the same in every row")
+    if len(content.words) == 2 and not contents.shares_words(content, 3):
+        return _Verdict(Role.GROUP, doubt=_TWO_ANSWERS)
+    doubt = verdict.doubt or "has other answers than most items"
+    return _Verdict(Role.ITEM, doubt=doubt, blocks=contents.numbered and bool(content.values))
+
+
+def _by_cells(content: Content, contents: Contents) -> _Verdict:
     if content.empty:
         item = content.in_series or not contents.numbered
         return _Verdict(Role.ITEM) if item else _Verdict(Role.IGNORE, "as empty")
@@ -85,7 +116,7 @@ def _by_content(content: Content, contents: Contents) -> _Verdict:
         if (lone or (contents.usual and not content.fits and not content.in_series)) and len(
             content.words
         ) <= 2:
-            return _Verdict(Role.GROUP, doubt="has two answers, unlike those of the items")
+            return _Verdict(Role.GROUP, doubt=_TWO_ANSWERS)
         return _Verdict(Role.ITEM)
     if not content.found or content.distinct > MOST_LEVELS:
         return _Verdict(Role.IGNORE, "for having too many different values")
@@ -137,12 +168,15 @@ def _by_numbers(content: Content, contents: Contents) -> _Verdict:
 
 def _by_name(content: Content, contents: Contents, items: list[Content]) -> _Verdict:
     """Go by the name, unless the column is for all the world an item: "Education" may be one."""
+    if content.kind is Kind.AGE:
+        usable = content.distinct > 1 and not content.dates
+        return _Verdict(Role.GROUP) if usable else _Verdict(Role.IGNORE, "as neither answers nor groups")
     if content.kind in (Kind.TOTAL, Kind.RESPONSE):
-        named = _Verdict(Role.IGNORE, "as a total score")
+        by_name = _Verdict(Role.IGNORE, "as a total score")
     elif content.kind is Kind.BACKGROUND:
-        named = _Verdict(Role.IGNORE, "as background, such as age or date")
+        by_name = _Verdict(Role.IGNORE, "as background, such as a date or a remark")
     else:
-        named = _background(content)
+        by_name = _background(content)
     levels = len(content.values or content.words)
     if (
         not content.fits
@@ -150,17 +184,17 @@ def _by_name(content: Content, contents: Contents, items: list[Content]) -> _Ver
         or (content.kind is Kind.SEX and levels <= 3)
         or content.kind is Kind.RATER
     ):
-        return named
+        return by_name
     if content.in_series and content.kind is not Kind.SEX:
         return _Verdict(Role.ITEM)
     if contents.numbered or (content.kind is Kind.PERSON and content.position < items[0].position):
-        return named
+        return by_name
     doubt = "is named like background information, but has the same answers as the items"
     if items[0].position < content.position < items[-1].position and (levels > 2 or len(contents.usual) <= 2):
         return _Verdict(Role.ITEM, doubt=doubt)
     if levels > 2 and (content.words or content.values == contents.usual) and content.kind is not Kind.TIME:
-        return _Verdict(named.role, named.reason, doubt, blocks=True)
-    return named
+        return _Verdict(by_name.role, by_name.reason, doubt, blocks=True)
+    return by_name
 
 
 def _background(content: Content) -> _Verdict:
@@ -174,11 +208,12 @@ def _background(content: Content) -> _Verdict:
 
 def _question(name: str, verdict: _Verdict) -> Question:
     roles = sorted(_LABELS, key=lambda role: role is not verdict.role)
-    finding = f"Column {name} {verdict.doubt}."
+    finding = f"Column {named(name)} {verdict.doubt}."
     return Question(
         f"{finding} What is it?",
         tuple(Answer(_LABELS[role], Layout(roles={name: role})) for role in roles),
         f"{finding} Say what it is with --item, --group or --ignore." if verdict.blocks else None,
+        confirm=verdict.role is not Role.IGNORE,
     )
 
 
@@ -186,9 +221,14 @@ def _notes(verdicts: dict[str, _Verdict]) -> list[str]:
     names: dict[Role, list[str]] = defaultdict(list)
     left_out: dict[str, list[str]] = defaultdict(list)
     for name, verdict in verdicts.items():
-        (left_out[verdict.reason] if verdict.role is Role.IGNORE else names[verdict.role]).append(name)
+        (left_out[verdict.reason] if verdict.role is Role.IGNORE else names[verdict.role]).append(named(name))
     notes = [] if Role.PERSON in names else ["No column is a person ID, so persons are numbered from 1."]
     notes += [f"{start}: {listed(names[role], 12)}." for role, start in _SENTENCES.items() if role in names]
     if items := names.get(Role.ITEM):
         notes.append(f"{counted(len(items), 'item')}: {listed(items)}.")
+    notes += [
+        f"Check: column {named(name)} {verdict.doubt}. It is given the role {verdict.role.capitalize()}."
+        for name, verdict in verdicts.items()
+        if verdict.doubt and verdict.role is not Role.IGNORE
+    ]
     return notes + [f"Left out {reason}: {listed(columns, 12)}." for reason, columns in left_out.items()]

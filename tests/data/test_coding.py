@@ -233,3 +233,58 @@ def test_a_rare_minus_one_among_right_and_wrong_is_asked_about(run):
 def test_an_item_of_only_nines_is_real_on_a_scale_to_ten(run):
     result = run({f"q{i}": cycle(range(11)) for i in range(4)} | {"q4": [9] * 60})
     assert set(result.scores[:, 4]) == {9}
+
+
+@pytest.mark.parametrize(
+    ("scale", "strays"),
+    [
+        (range(1, 6), [7]),
+        (range(1, 6), [7, 8, 9]),
+        (range(1, 5), [6]),
+        (range(5), [-1, -2]),
+        (range(5), [2.5, 3.27]),
+    ],
+)
+def test_strays_in_every_item_are_still_not_categories(run, scale, strays):
+    result = run({f"q{i}": cycle(scale, 200) + strays * 2 for i in range(6)})
+    assert set(result.codes.values()) == {tuple(map(str, scale))}
+    assert "does not fit" in result.refusal
+
+
+@pytest.mark.parametrize(
+    "answers", [[0, 1, 1, 1, 1, 3], [1, 1, 1.5, 2, 2, 2, 2.5, 3, 3], [-2, -1, 0, 1, 2, 3]]
+)
+def test_uneven_use_of_a_real_scale_is_not_asked_about(run, answers):
+    result = run({f"q{i}": cycle(answers, 180) for i in range(6)})
+    assert not result.proposal.questions and (result.scores >= 0).all()
+
+
+def test_initials_of_yes_and_no(run):
+    result = run({f"q{i}": cycle(["No", "Yes", "n", "Y"]) for i in range(4)})
+    assert (result.refusal, result.codes["q0"]) == (None, ("No", "Yes"))
+    assert result.scores[:, 0].tolist() == cycle([0, 1])
+
+
+def test_confirming_an_order_raises_no_new_question(run, survey):
+    survey = recoded(survey, FREQUENCY)
+    survey["q1"][0] = 99
+    (question,) = run(survey).proposal.questions
+    result = run(survey, question.answers[0].apply(Layout()))
+    assert not result.proposal.questions and result.scores[0, 0] == -1
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"), [("33", "3"), ("2?", "2"), ("2.5", None), ("88", None), ("x", None)]
+)
+def test_a_correction_is_offered_for_a_likely_slip(run, survey, typed, meant):
+    survey["q3"][10] = typed
+    (question,) = run(survey).proposal.questions
+    assert [each.correction.meant for each in question.answers if each.correction] == [meant] * bool(meant)
+
+
+def test_long_names_do_not_run_into_the_question(run, survey):
+    items = {
+        f"In the past seven days, how often have you felt {n} in the morning?": survey["q1"] for n in "abcd"
+    }
+    (question,) = run(recoded(items, FREQUENCY)).proposal.questions
+    assert question.text.endswith("“In the past seven days…elt a in the morning?” and 3 other items?")

@@ -17,9 +17,13 @@ def items(request, survey):
 @pytest.mark.parametrize(
     ("name", "cells", "role"),
     [
-        ("age", 20 + ROWS % 47, Role.IGNORE),
-        ("Age (years)", 2 + ROWS % 3, Role.IGNORE),
-        ("wiek", 20 + ROWS % 47, Role.IGNORE),
+        ("age", 20 + ROWS % 47, Role.GROUP),
+        ("Age (years)", 2 + ROWS % 3, Role.GROUP),
+        ("wiek", 20 + ROWS % 47, Role.GROUP),
+        ("Department", 1 + ROWS % 4, Role.GROUP),
+        ("Level of education", 1 + ROWS % 4, Role.GROUP),
+        ("filter_$", ROWS % 2, Role.IGNORE),
+        ("Any other comments?", ["", "", "tired"] * 20, Role.IGNORE),
         ("sex", ROWS % 2, Role.GROUP),
         ("Gender", 1 + ROWS % 2, Role.GROUP),
         ("Sex (1=M, 2=F)", 1 + ROWS % 2, Role.GROUP),
@@ -125,3 +129,65 @@ def test_background_questions_numbered_like_the_items(run, survey):
 def test_one_score_for_each_person_and_rater(run):
     result = run({"examinee": ROWS // 3, "judge": ROWS % 3, "score": ROWS % 4})
     assert list(result.roles.values()) == [Role.PERSON, Role.FACET, Role.ITEM]
+
+
+def test_age_is_never_an_item(run, survey):
+    result = run(
+        dict(zip(["id", "Walk", "Dress", "Age", "Wash", "Eat", "Lift"], survey.values(), strict=True))
+    )
+    assert result.roles["Age"] is Role.GROUP
+
+
+def test_groups_are_tidied(run, survey):
+    background = {"sex": ["Male", "F", "m", "Female"] * 15, "age": [999, *ROWS[1:-1] + 20, 99]}
+    groups = run(survey | background).responses.groups
+    assert [groups["sex"].text(row) for row in range(4)] == ["Male", "Female"] * 2
+    assert (groups["age"].text(0), groups["age"].text(59)) == ("", "99")
+
+
+@pytest.mark.parametrize("copy", ["{}r", "{}_rev", "r_{}"])
+def test_a_reversed_copy_does_not_count_twice(run, items, copy):
+    original = list(items)[2]
+    copy = copy.format(original)
+    columns = items | {copy: 4 - np.array(items[original])}
+    result = run(columns)
+    assert "count twice" in result.refusal
+    for answer, used in zip(
+        result.proposal.questions[0].answers, ([original], [copy], [original, copy]), strict=True
+    ):
+        answered = run(columns, answer.apply(Layout()))
+        assert [name for name in answered.responses.items.labels if name in (original, copy)] == used
+        assert answered.refusal is None
+    assert "count twice" not in (run(items | {copy: ROWS % 5}).refusal or "")
+
+
+def test_a_shorter_scale_beside_the_items_is_asked_about(run, items):
+    result = run(items | {"siblings": ROWS % 3})
+    (question,) = result.proposal.questions
+    assert question.must_ask and "siblings" in question.text
+    assert bool(result.refusal) == (list(items) == ITEMS)
+    assert any(note.startswith("Check: column siblings") for note in result.proposal.notes)
+
+
+def test_an_item_that_thins_out_or_is_constant_is_not_asked_about(run, survey):
+    items = dict(zip(NAMED, list(survey.values())[1:], strict=True))
+    result = run({"Sit": [2] * 60} | items | {"Run": [0, 0, 0, 0, 0, 1, 1, 1, 2, 3] * 6})
+    assert not result.proposal.questions and len(result.responses.items) == 8
+
+
+def test_consent_and_background_among_worded_items(run, survey):
+    words = np.array(["Never", "Rarely", "Sometimes", "Often", "Always"])
+    items = {name: words[survey[source]] for name, source in zip(NAMED, ITEMS, strict=True)}
+    result = run({"I agree to take part": ["Yes"] * 60, "Do you drive?": ["Yes", "No"] * 30} | items)
+    assert result.responses.items.labels == NAMED and list(result.responses.groups) == ["Do you drive?"]
+
+
+def test_ids_in_other_letter_case_join_unless_they_clash(run):
+    rated = {
+        "id": ["p1", "P1", "p2", "p2"],
+        "rater": ["a", "b", "a", "b"],
+        "q1": [0, 1, 1, 0],
+        "q2": [1, 1, 0, 0],
+    }
+    assert run(rated).responses.persons.labels == ["p1", "p2"]
+    assert run(rated | {"rater": ["a", "a", "a", "b"]}).responses.persons.labels == ["p1", "P1", "p2"]

@@ -164,7 +164,7 @@ def test_background_columns_are_not_items(clean, save, names):
     background = {age: 6 + n % 5, sex: n % 2 + 1, id: clean.id, date: 20240301 + n % 9, total: n % 11}
     items = clean[ITEMS].set_axis(["walk", "run", "hop", "skip", "climb", "swim"], axis=1)
     fit = assert_alike(save(pd.concat([pd.DataFrame(background), items], axis=1)), clean)
-    assert fit.responses.persons.labels[7] == "0007" and list(fit.responses.groups) == [sex]
+    assert fit.responses.persons.labels[7] == "0007" and list(fit.responses.groups) == [age, sex]
 
 
 def test_repeated_ids_and_headers(clean, save):

@@ -1,6 +1,5 @@
 """docs/tutorial.md, step by step, with the figures that it quotes."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,9 +8,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 import rasch_desktop as rd
-from rasch_desktop.data.layout import Role
 from rasch_desktop.data.responses import PERSONS
-from rasch_desktop.gui.grid.layout_edits import set_role
 from rasch_desktop.results.catalogue import result
 from rasch_desktop.results.validity import evidence
 from tests.gui.actions.researcher import Researcher
@@ -57,9 +54,6 @@ def resolve_dependence(researcher):
 
 def resolve_dif(researcher):
     session = researcher.session
-    layout = set_role(session.spec.layout, ["age"], Role.GROUP)(session.spec.layout)
-    session.change("Role", spec=replace(session.spec, layout=layout))
-    researcher.user.menu("Run")
     by_age = result(session.current_analysis, "dif", "age")
     assert by_age["item"][by_age["finding"] != ""].tolist() == ["Open a gate"]
     researcher.pick("dif", "item", "Skip with a rope")

@@ -12,9 +12,9 @@ import numpy as np
 from rasch_desktop.arrays import Bools, Ints
 from rasch_desktop.data.columns import column_of, narrow
 from rasch_desktop.data.dataset import Column, Dataset
-from rasch_desktop.data.describe import quoted
 from rasch_desktop.data.keys import RIGHT_OR_WRONG
 from rasch_desktop.data.layout import Coding, Layout, Role
+from rasch_desktop.data.quoting import quoted
 from rasch_desktop.formats.control import Files
 from rasch_desktop.formats.winsteps.entries import deleted, selected, values, weights
 from rasch_desktop.formats.winsteps.keywords import LAYOUT, STOPPING, VARIANTS

@@ -12,17 +12,11 @@ from rasch_desktop.data.codes import key, number, written
 from rasch_desktop.data.edit import layout_renamed, renamed
 from rasch_desktop.data.layout import Coding, Layout, Role
 from rasch_desktop.data.number_scales import extended
-from rasch_desktop.data.questions import Question
 from rasch_desktop.models.facet_edits import facet_renamed
 from rasch_desktop.models.revisions.edits import column_renamed
 from rasch_desktop.models.spec import Spec, Weights
 
 Edit = Callable[[Layout], Layout]
-
-
-def must_ask(question: Question) -> bool:
-    """An order of words is always confirmed, however familiar it looks."""
-    return bool(question.refusal or question.items)
 
 
 def item_names(layout: Layout) -> list[str]:

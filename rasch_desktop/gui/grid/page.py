@@ -21,7 +21,7 @@ from rasch_desktop.gui.grid import ranges
 from rasch_desktop.gui.grid.cells import MISSING, STRAY, SYMBOLS
 from rasch_desktop.gui.grid.column_panel import ColumnPanel
 from rasch_desktop.gui.grid.finder import Finder
-from rasch_desktop.gui.grid.layout_edits import Edit, must_ask, set_reversed, set_role, spec_renamed
+from rasch_desktop.gui.grid.layout_edits import Edit, set_reversed, set_role, spec_renamed
 from rasch_desktop.gui.grid.link import SelectionLink
 from rasch_desktop.gui.grid.view import CellView
 from rasch_desktop.gui.jobs import Jobs
@@ -196,11 +196,11 @@ class GridPage(QWidget):
         """New items need a coding, and what the data leave open is asked, never assumed."""
 
         def settle(proposal: Proposal) -> None:
-            question = next(filter(must_ask, proposal.questions), None)
+            question = next((each for each in proposal.questions if each.must_ask), None)
             if question is None:
                 self._edit_layout("Change Role", lambda _: proposal.layout)
                 return
-            answers = {menu_text(answer.label): answer for answer in question.answers}
+            answers = {menu_text(each.label): each for each in question.answers if not each.correction}
             if answer := answers.get(
                 ask(self, "A question about the answers", question.text, (*answers, "Cancel"))
             ):

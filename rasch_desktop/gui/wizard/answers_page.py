@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import (
     QAbstractButton,
     QFrame,
@@ -18,7 +19,7 @@ from PySide6.QtWidgets import (
 from rasch_desktop.data.layout import Coding
 from rasch_desktop.data.propose import Answer, Question
 from rasch_desktop.gui.grid.coding_editor import CodingEditor
-from rasch_desktop.gui.grid.layout_edits import item_names, must_ask, set_reversed
+from rasch_desktop.gui.grid.layout_edits import item_names, set_reversed
 from rasch_desktop.gui.widgets import button, column, heading, label, row, scrolling_layout, styled, tooltip
 from rasch_desktop.gui.wizard.draft import Draft
 from rasch_desktop.gui.wizard.key_editor import KeyEditor
@@ -28,6 +29,11 @@ _MOST_QUESTIONS = 20
 """The rest follow as these are answered."""
 ORDER, KEY = range(2)
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+
+
+def _topic(question: Question) -> tuple[str, ...]:
+    """Long names are cut short in the text, so two questions may read alike."""
+    return (question.text, *question.items[:1], *question.answers[0].change.roles)
 
 
 class QuestionCard(QFrame):
@@ -77,11 +83,12 @@ class AnswersPage(QWidget):
         self.editor = CodingEditor()
         self.editor.edited.connect(lambda _, edit: draft.edit(edit))
         self.items = QListWidget()
-        self.items.setUniformItemSizes(True)
+        self.items.setWordWrap(True)
+        self.items.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.items.setAccessibleName("Items scored in reverse")
         self.items.itemChanged.connect(self._reverse)
         self.undo = button("Undo the last change", draft.undo, "link")
-        hint = label("Tick an item if its highest answer means the least.", "muted")
+        hint = label("Tick those worded the other way round from the rest.", "muted")
         ordered = row(
             column(label("Answers, lowest first", "subheading"), self.sets, self.editor),
             column(label("Reversed items", "subheading"), hint, self.items),
@@ -97,7 +104,8 @@ class AnswersPage(QWidget):
         self.kinds.currentChanged.connect(kinds.setCurrentIndex)
         self.kinds.currentChanged.connect(self._show_key)
         self._wants_key = False
-        questions = column(label("Questions", "subheading"), scrolling_layout(self._card_box))
+        self._questions = scrolling_layout(self._card_box)
+        questions = column(label("Questions", "subheading"), self._questions)
         parts = row(questions, column(self.kinds, kinds), spacing=20)
         for box, shares in ((parts, (5, 7)), (ordered, (4, 3))):
             for position, share in enumerate(shares):
@@ -141,6 +149,7 @@ class AnswersPage(QWidget):
         for card in self.cards:
             if not any(choice.isChecked() for choice in card.choices):
                 card.choices[0].setFocus(Qt.FocusReason.TabFocusReason)
+                QTimer.singleShot(0, card, partial(self._questions.ensureWidgetVisible, card, 0, 0))
                 return
 
     def _show_key(self) -> None:
@@ -159,17 +168,20 @@ class AnswersPage(QWidget):
         draft = self._draft
         asked = draft.proposal.questions[:_MOST_QUESTIONS] if draft.proposal else ()
         # A question that need not hold up the analysis shows the answer that is assumed.
-        shown = {q.text: (q, None if must_ask(q) else q.answers[0]) for q in asked}
-        shown = {q.text: (q, answer) for q, answer in draft.answered} | shown
-        places = {card.question.text: at for at, card in enumerate(self.cards)}
+        shown = {_topic(q): (q, None if q.must_ask else q.answers[0]) for q in asked}
+        shown = {_topic(q): (q, answer) for q, answer in draft.answered} | shown
+        places = {_topic(card.question): at for at, card in enumerate(self.cards)}
         focused = next(
-            (card.question.text for card in self.cards if card.isAncestorOf(self.focusWidget())), None
+            (_topic(card.question) for card in self.cards if card.isAncestorOf(self.focusWidget())), None
         )
+        if focused:
+            # Hiding the card would pass the focus down the list, which would scroll away under the pointer.
+            self._questions.setFocus()
         for card in self.cards:
             card.hide()
             card.deleteLater()
-        texts = sorted(shown, key=lambda text: places.get(text, len(places)))
-        self.cards = [QuestionCard(*shown[text], draft, self._arrange) for text in texts]
+        topics = sorted(shown, key=lambda topic: places.get(topic, len(places)))
+        self.cards = [QuestionCard(*shown[topic], draft, self._arrange) for topic in topics]
         before: QWidget = self.undo
         for at, card in enumerate(self.cards):
             self._card_box.insertWidget(at, card)
@@ -178,7 +190,7 @@ class AnswersPage(QWidget):
             for control in card.findChildren(QAbstractButton):
                 QWidget.setTabOrder(before, control)
                 before = control
-            if card.question.text == focused:
+            if _topic(card.question) == focused:
                 max(card.choices, key=QRadioButton.isChecked).setFocus()
         self._all_clear.setVisible(bool(draft.proposal) and not self.cards)
 

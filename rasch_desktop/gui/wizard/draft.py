@@ -14,14 +14,14 @@ from rasch_desktop.data.encode import encode
 from rasch_desktop.data.layout import Layout, Role
 from rasch_desktop.data.propose import Answer, Proposal, Question, propose
 from rasch_desktop.data.responses import Responses
+from rasch_desktop.data.slips import corrected
 from rasch_desktop.formats.read import Reading, ReadOptions, read_pasted, read_table
-from rasch_desktop.gui.grid.layout_edits import Edit, must_ask
+from rasch_desktop.gui.grid.layout_edits import Edit
 from rasch_desktop.gui.jobs import Jobs
 from rasch_desktop.gui.wizard.facet_review import FacetReview, Split
 from rasch_desktop.gui.wizard.review import Review, Wishes, review
-from rasch_desktop.models.assemble import BY_STATEMENTS
 from rasch_desktop.models.facet_edits import with_settings, without_lost_facets
-from rasch_desktop.models.spec import Spec
+from rasch_desktop.models.spec import BY_STATEMENTS, Spec
 from rasch_desktop.models.statements.routes import as_standard, as_statements, simplest
 from rasch_desktop.progress import Progress
 
@@ -48,6 +48,7 @@ class Draft(QObject):
         """As the user gave them; `reading` has them as resolved."""
         self.wishes = Wishes(None, spec.model, spec.method) if spec else Wishes()
         self.reading: Reading | None = None
+        """With the slips that the user has had corrected."""
         self.proposal: Proposal | None = None
         self.table: Responses | None = None
         """The data as persons × items, with nothing excluded. A specification file has none."""
@@ -59,6 +60,7 @@ class Draft(QObject):
         self._steps: list[Edit | tuple[Question, Answer]] = []
         if isinstance(source, Dataset):
             self.reading, self.stage = Reading(source, self.options), Stage.PROPOSE
+            self._as_read = source
             if self._start.roles:
                 roles = {name: self._start.roles.get(name, Role.IGNORE) for name in source.by_name}
                 self._start = replace(self._start, roles=roles)
@@ -95,7 +97,7 @@ class Draft(QObject):
 
     @property
     def open_questions(self) -> list[Question]:
-        return list(filter(must_ask, self.proposal.questions)) if self.proposal else []
+        return [each for each in self.proposal.questions if each.must_ask] if self.proposal else []
 
     @property
     def can_undo(self) -> bool:
@@ -164,22 +166,33 @@ class Draft(QObject):
                     lambda progress: review(data, table, spec, wishes, progress), self._reviewed, self._failed
                 )
             elif self.stage == Stage.PROPOSE:
-                self.jobs.start(lambda progress: propose(data, given, progress), self._proposed, self._failed)
+                self._propose(given)
             else:
                 self.jobs.start(
                     lambda progress: encode(data, spec.layout, progress), self._encoded, self._failed
                 )
         self.changed.emit()
 
+    def _propose(self, given: Layout) -> None:
+        as_read, slips = self._as_read, [each.correction for _, each in self.answered if each.correction]
+
+        def work(progress: Progress) -> tuple[Dataset, Proposal]:
+            data = corrected(as_read, slips)
+            return data, propose(data, given, progress)
+
+        self.jobs.start(work, lambda outcome: self._proposed(*outcome), self._failed)
+
     def _read(self, reading: Reading) -> None:
         self.reading, self.proposal, self.problem = reading, None, ""
-        own = reading.dataset.settings
+        self._as_read, own = reading.dataset, reading.dataset.settings
         self.spec = Spec.from_json(own) if own else replace(self.spec, layout=self.given)
         if own and not self.specified:
             self._start, self.wishes = self.spec.layout, Wishes(None, self.spec.model, self.spec.method)
         self._next()
 
-    def _proposed(self, proposal: Proposal) -> None:
+    def _proposed(self, data: Dataset, proposal: Proposal) -> None:
+        assert self.reading
+        self.reading = replace(self.reading, dataset=data)
         self.proposal, self.spec = proposal, replace(self.spec, layout=proposal.layout)
         self._next()
 

@@ -13,9 +13,10 @@ from rasch_desktop.gui.widgets import column, heading, label, row, scrolling, to
 from rasch_desktop.gui.wizard.draft import Draft
 from rasch_desktop.gui.wizard.elements import NUMBER, Elements
 from rasch_desktop.gui.wizard.facet_review import FacetReview
+from rasch_desktop.models.choices import MODELS
 from rasch_desktop.models.facet_edits import groups_from_column, settings_of
 from rasch_desktop.models.statements.apply import bias_terms
-from rasch_desktop.models.statements.routes import own_thresholds, with_own_thresholds
+from rasch_desktop.models.statements.routes import EXPRESSIBLE, own_thresholds, with_own_thresholds
 from rasch_desktop.words import listed
 
 QUALITIES = {
@@ -24,6 +25,10 @@ QUALITIES = {
     "Non-centred": "Its mean is free. The other facets average 0, unless they are anchored.",
     "Dummy": "Every element is held at 0. The facet serves only for fit and bias.",
 }
+_INTRODUCTION = (
+    "A facet is anything that affects a rating, such as the raters; each rater is one of its elements. "
+    "The settings shown suit most analyses."
+)
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
@@ -58,9 +63,10 @@ class FacetsPage(QWidget):
         self.view.horizontalHeader().setStretchLastSection(True)
         self.view.setColumnWidth(NUMBER, 56)
 
+        self.meanings = label("", "muted")
         left = column(
             self._table,
-            label("\n".join(f"{name}: {meaning}" for name, meaning in QUALITIES.items()), "muted"),
+            self.meanings,
             row(label("Which facet holds the raters?", wrap=False), self.raters, None),
             6,
             label("Look for bias between", "subheading"),
@@ -76,7 +82,7 @@ class FacetsPage(QWidget):
         body = row(left, right, spacing=28)
         body.setStretch(0, 1)
         body.setStretch(1, 1)
-        self.setLayout(column(heading("How do the facets combine?"), body, spacing=12))
+        self.setLayout(column(heading("How do the facets combine?"), label(_INTRODUCTION, "muted"), body))
 
     def refresh(self) -> None:
         draft, shown = self._draft, self._draft.facets
@@ -85,6 +91,14 @@ class FacetsPage(QWidget):
             return
         if list(shown.facets) != self._names:
             self._build(shown)
+        # The ticks describe a Rasch model, and a click on one would change to it.
+        rasch = draft.spec.model in EXPRESSIBLE
+        self._table.setVisible(rasch)
+        self.meanings.setText(
+            "\n".join(f"{name}: {meaning}" for name, meaning in QUALITIES.items())
+            if rasch
+            else f"{MODELS[draft.spec.model].title}: the model itself says how the facets combine."
+        )
         settings, own = settings_of(shown.spec, self._names), own_thresholds(shown.spec, shown.terms)
         for name, each in settings.items():
             states = own and name in own, each.positive, not (each.centred or each.held), each.dummy

@@ -17,7 +17,8 @@ class ChoiceList(QWidget):
         self._choices = choices
         self.buttons = {name: QRadioButton() for name in choices}
         self.reasons = {name: label("", "muted") for name in choices}
-        box = column(label(title, "subheading"), 6, spacing=1)
+        self._box = box = column(label(title, "subheading"), 6, spacing=1)
+        self._order = list(choices)
         for name, radio in self.buttons.items():
             radio.clicked.connect(lambda _=False, name=name: chosen(name))
             self.reasons[name].setContentsMargins(25, 0, 0, 8)
@@ -27,6 +28,7 @@ class ChoiceList(QWidget):
         self.setLayout(box)
 
     def show_state(self, current: str, recommended: str, objections: dict[str, str | None]) -> None:
+        self._arrange(sorted(self._choices, key=lambda name: bool(objections[name])))
         for name, choice in self._choices.items():
             radio, reason = self.buttons[name], objections[name]
             radio.setText(menu_text(choice.title) + "  ★ recommended" * (name == recommended))
@@ -34,6 +36,15 @@ class ChoiceList(QWidget):
             radio.setChecked(name == current)
             self.reasons[name].setText(f"Not available. {reason}" if reason else choice.description)
             radio.setAccessibleDescription(self.reasons[name].text())
+
+    def _arrange(self, order: list[str]) -> None:
+        """What cannot be chosen goes last, or it would push the chosen model out of sight."""
+        if order != self._order:
+            self._order = order
+            for name in order:
+                for widget in (self.buttons[name], self.reasons[name]):
+                    self._box.removeWidget(widget)
+                    self._box.insertWidget(self._box.count() - 1, widget)
 
 
 class GroupTable(QTableWidget):

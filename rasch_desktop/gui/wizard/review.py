@@ -10,12 +10,12 @@ from rasch_desktop.estimation.connectivity import Disconnected, require_connecte
 from rasch_desktop.estimation.rows import Rows
 from rasch_desktop.estimation.sample import informative
 from rasch_desktop.gui.wizard.facet_review import FacetReview, Split
-from rasch_desktop.models.assemble import BY_STATEMENTS, assemble
+from rasch_desktop.models.assemble import assemble
 from rasch_desktop.models.choices import METHODS, MODELS, objection
 from rasch_desktop.models.rating_scales import default_groups, rating_scales
 from rasch_desktop.models.recommend import Recommendation, recommend, shares_options
 from rasch_desktop.models.revisions.apply import revised
-from rasch_desktop.models.spec import Spec
+from rasch_desktop.models.spec import BY_STATEMENTS, Spec
 from rasch_desktop.models.statements.observations import from_table, observe
 from rasch_desktop.models.statements.routes import as_statements
 from rasch_desktop.progress import Progress

@@ -4,11 +4,12 @@ import numpy as np
 import openpyxl
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QLabel, QScrollArea
 
+from rasch_desktop.bundled import RESOURCES
 from rasch_desktop.data.layout import Role
 from rasch_desktop.gui import jobs
-from rasch_desktop.gui.wizard.wizard import ANCHORS, ANSWERS, DATA, MODEL, OPTIONS, AnalysisWizard
+from rasch_desktop.gui.wizard.wizard import ANCHORS, ANSWERS, DATA, FACETS, MODEL, OPTIONS, AnalysisWizard
 from rasch_desktop.models.choices import MODELS, Choice
 from rasch_desktop.models.spec import Anchors, Scaling
 
@@ -108,12 +109,67 @@ def test_a_stray_code_must_be_decided_and_the_decision_can_be_changed(user):
     assert not wizard.finish.isEnabled() and wizard.isVisible()
     user.click(wizard.next)
     assert "“33” in column q2, row 6" in wizard.answers.cards[0].question.text
-    user.click(wizard.answers.cards[0].choices[1])
+    user.click(wizard.answers.cards[0].choices[-1])
     assert "33" in wizard.draft.responses.codes[1]
     user.click(wizard.answers.cards[0].choices[0])
     done = user.finish()
     assert done.responses.codes[1] == ("0", "1", "2")
     assert len(done.responses.score) == cells.size - 1
+
+
+def test_a_slip_is_corrected_and_the_correction_can_be_taken_back(user):
+    scores = answers().astype(int)
+    cells = np.array(["Never", "Sometimes", "Always"], object)[scores]
+    cells[4, 1], scores[4, 1] = "Somtimes", 1
+    wizard = user.open(table(cells))
+    user.go(ANSWERS)
+    for choice, text in ((1, "Sometimes"), (0, "Somtimes"), (1, "Sometimes")):
+        user.click(wizard.answers.cards[0].choices[choice])
+        assert wizard.draft.reading.dataset.by_name["q2"].text(4) == text
+    user.click(wizard.answers.cards[1].choices[0])
+    done = user.finish()
+    assert done.responses.score.tolist() == scores.ravel().tolist()
+    assert done.dataset.by_name["q2"].text(4) == "Sometimes"
+    assert done.responses.notes.count("“Somtimes” was corrected to “Sometimes” in q2.") == 1
+
+
+def test_answering_does_not_scroll_the_questions_away(user, qtbot):
+    cells = answers(items=8)
+    cells[4] = list("tuvwxz@&")
+    wizard = user.open(table(cells))
+    user.go(ANSWERS)
+    wizard.activateWindow()
+    qtbot.waitUntil(wizard.isActiveWindow)
+    bar = wizard.answers.findChild(QScrollArea).verticalScrollBar()
+    for at in range(8):
+        wizard.answers.focus_question()
+        qtbot.wait(10)
+        choice, before = wizard.answers.cards[at].choices[0], bar.value()
+        assert not choice.visibleRegion().isEmpty()
+        user.click(choice)
+        qtbot.wait(10)
+        assert bar.value() == before
+    assert bar.value() > 0
+
+
+def test_a_background_question_must_be_confirmed(user):
+    cells = np.array(["Never", "Sometimes", "Always"], object)[answers(items=6).astype(int)]
+    cells[:, 0] = ["Yes", "No"] * 30
+    wizard = user.open(table(cells).replace("q1", "Do you work nights?"))
+    user.go(ANSWERS)
+    user.click(wizard.answers.cards[1].choices[0])
+    assert not wizard.finish.isEnabled()
+    user.click(wizard.answers.cards[0].choices[0])
+    assert list(user.finish().responses.groups) == ["Do you work nights?"]
+
+
+def test_the_peer_model_is_in_sight_and_is_not_described_as_a_rasch_model(user):
+    wizard = user.open(RESOURCES / "examples" / "simulated-course.csv")
+    user.go(MODEL)
+    buttons = wizard.model.models.buttons
+    user.qtbot.waitUntil(lambda: buttons["rater-grm"].y() < buttons["rasch"].y())
+    user.go(FACETS)
+    assert not any(box.isVisible() for box in wizard.facets.boxes.values())
 
 
 def test_familiar_words_are_still_confirmed(user):
@@ -139,7 +195,7 @@ def test_words_can_be_put_in_any_order_and_stay_text(user):
 
 def test_enter_and_space_answer_the_questions_and_finish(user, qtbot):
     cells = np.array(["Never", "Sometimes", "Always"], object)[answers().astype(int)]
-    cells[:3, :] = "9"
+    cells[:3, :] = "7"
     wizard = user.open(table(cells))
     wizard.steps.setFocus()
     for card in range(2):
@@ -188,7 +244,7 @@ def test_an_answer_that_nobody_chose_can_be_added_and_undone(user):
 
 
 def test_reading_can_be_corrected(user):
-    text = "Study\n" + table(answers(), ";").replace("q1", "вопрос")
+    text = "Study\n" + table(answers(), ";").replace("q", "вопрос")
     wizard = user.open(user.file(text, encoding="cp1251"))
     page = wizard.preview
     assert (page.delimiter.currentData(), page.header_row.value()) == (";", 2)
@@ -200,7 +256,7 @@ def test_reading_can_be_corrected(user):
     assert wizard.draft.reading.dataset.columns[0].name == "p0"
     page.header_row.setValue(2)
     user.wait()
-    assert user.finish().dataset.columns[1].name == "вопрос"
+    assert user.finish().dataset.columns[1].name == "вопрос1"
 
 
 def test_the_sheet_can_be_chosen(user, tmp_path):
