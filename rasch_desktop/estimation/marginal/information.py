@@ -12,13 +12,14 @@ from scipy import sparse
 from scipy.linalg.blas import get_blas_funcs
 
 from rasch_desktop.arrays import Floats
-from rasch_desktop.estimation.cells import fastest
 from rasch_desktop.estimation.marginal.likelihood import Likelihood
 
 Projection = Callable[[Floats], Floats | sparse.csr_array]
 """From weights of nodes × units to the weighted sums of the scores, as parameters × units."""
 
 HIGHEST_DEGREE = 24
+DENSE = 0.025
+"""With this share of its entries filled, a matrix multiplies with itself faster as a table."""
 SMALL = 2e8
 """Up to this many multiplications a degree, the expansion runs to the precision of a float."""
 
@@ -119,9 +120,8 @@ class _Scores:
         starts = np.searchsorted(unit, np.arange(asked.shape[0] + 1))
 
         def project(weights: Floats) -> Floats | sparse.csr_array:
-            values = by_curve @ weights.T.ravel()
-            return fastest(
-                sparse.csr_array((values, parameter, starts), (len(starts) - 1, self.parameters))
-            ).T
+            values = (by_curve @ weights.T.ravel()).astype(self.precision)
+            found = sparse.csc_array((values, parameter, starts), (self.parameters, len(starts) - 1)).tocsr()
+            return found.toarray("C") if found.nnz > DENSE * np.prod(found.shape) else found.astype(float)
 
         return project
