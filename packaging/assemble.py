@@ -33,7 +33,18 @@ def pack_linux(stem: str) -> None:
     shutil.copytree(HERE / "linux", FOLDER, dirs_exist_ok=True)
     shutil.copy(ICON, FOLDER / "rasch-desktop.svg")
     (FOLDER / "NOTICES.txt").symlink_to("_internal/rasch_desktop/resources/NOTICES.txt")
-    tar = ["tar", "--owner=0", "--group=0", "-czf", f"{stem}.tar.gz", "-C", str(FROZEN), FOLDER.name]
+    tar = [
+        "tar",
+        "--owner=0",
+        "--group=0",
+        "-I",
+        "gzip -9",
+        "-cf",
+        f"{stem}.tar.gz",
+        "-C",
+        str(FROZEN),
+        FOLDER.name,
+    ]
     subprocess.run(tar, check=True)
 
 
