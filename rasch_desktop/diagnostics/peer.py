@@ -1,20 +1,14 @@
-"""Raw means, predicted ratings, and how well the first assignments foretell a course."""
+"""Predicted ratings, and how well the first assignments foretell a course."""
 
 import numpy as np
 
-from rasch_desktop.arrays import Bools, Floats, Ints, ratio
-from rasch_desktop.data.responses import Responses
+from rasch_desktop.arrays import Bools, Floats, Ints
 from rasch_desktop.data.subsets import subset
 from rasch_desktop.diagnostics.pair_sums import PairSums
 from rasch_desktop.estimation.estimate import estimate
 from rasch_desktop.estimation.fit import Fit
 from rasch_desktop.models.assessors import ASSESSORS
 from rasch_desktop.models.graded import Graded
-
-
-def mean_scores(responses: Responses, chosen: Bools | slice = slice(None), facet: int = 0) -> Floats:
-    element, size = responses.facets[facet].element[chosen], len(responses.facets[facet])
-    return ratio(np.bincount(element, responses.score[chosen], size), np.bincount(element, None, size))
 
 
 def chances(fit: Fit, theta: Floats, assignment: Ints, assessor: int | None = None) -> Floats:

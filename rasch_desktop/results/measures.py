@@ -5,7 +5,11 @@ import numpy as np
 from rasch_desktop.arrays import Floats, Ints
 from rasch_desktop.data.layout import Role
 from rasch_desktop.data.responses import ITEMS, PERSONS
+from rasch_desktop.diagnostics.code_values import RawScores
+from rasch_desktop.diagnostics.forms import forms
+from rasch_desktop.diagnostics.joining import joined
 from rasch_desktop.diagnostics.residuals import add_by_element, pieces
+from rasch_desktop.diagnostics.validity.halves import only
 from rasch_desktop.estimation.fit import Estimates, Fit, SlopeErrors, Status
 from rasch_desktop.estimation.persons import Scorer
 from rasch_desktop.models.divide_by_total import Nominal
@@ -15,7 +19,6 @@ from rasch_desktop.models.population import Population
 from rasch_desktop.models.revisions.apply import dropped_persons
 from rasch_desktop.results import wording
 from rasch_desktop.results.analysis import Analysis
-from rasch_desktop.results.raw_scores import CodeValues
 from rasch_desktop.results.table import FLAG, Field, Table, texts
 from rasch_desktop.words import capital
 
@@ -39,6 +42,10 @@ def items(analysis: Analysis) -> Table:
     for marked, remark in remarks:
         status[marked] = [", ".join(filter(None, (text, remark))) for text in status[marked]]
     notes = [wording.item_method(fit), wording.fit_method(fit)]
+    if fit.rasch and fit.responses.plain:
+        notes.append(
+            "Fixed limits for mean squares mislead, so none are flagged here: see Conditional item fit."
+        )
     if backwards.any() or (fit.model.slopes < 0).any():
         notes.append(
             f"{FLAG} The answers run against those to the other items: the item may be worded in reverse."
@@ -122,16 +129,23 @@ def no_scores(analysis: Analysis) -> str | None:
 
 
 def scores(analysis: Analysis) -> Table:
-    fit, values = analysis.fit, CodeValues.of(analysis.fit.responses)
-    model = fit.residual_model
-    raw = np.arange(model.lowest.sum(), model.highest.sum() + 1)
-    scorer = Scorer(model, fit.person_estimator, fit.spec.extreme_adjustment, fit.population or Population())
-    found = scorer.measure_totals(raw)
-    total = values.origin[model.calibrated].sum() + values.spacing * raw
+    fit, values = analysis.fit, RawScores.of(analysis.fit.responses)
+    model, sets = fit.residual_model, forms(fit)
+    parts = []
+    for items in sets.values():
+        own = only(model, items)
+        raw = np.arange(own.lowest.sum(), own.highest.sum() + 1)
+        scorer = Scorer(
+            own, fit.person_estimator, fit.spec.extreme_adjustment, fit.population or Population()
+        )
+        parts.append((values.origin[items].sum() + values.spacing * raw, scorer.measure_totals(raw)))
+    total, found = np.concatenate([total for total, _ in parts]), joined([found for _, found in parts])
     measure, se = _measure_fields(
         fit, found, "The measure of anyone with this raw score.", fit.person_shrinkage
     )
+    group = np.repeat(texts(sets), [len(total) for total, _ in parts])
     fields = (
+        *[Field("group", "Group", "Each group has its own part of a split item.", group)] * any(sets),
         Field("score", "Raw score", "The total over all estimable items.", total, values.decimals),
         measure,
         se,
@@ -148,8 +162,8 @@ def scores(analysis: Analysis) -> Table:
             STATUS[found.status],
         ),
     )
-    applies = f"Holds only for a person who answered all {model.calibrated.sum():,} estimable items"
-    applies += " once, with every further facet at 0." if len(fit.facets) > 2 else "."
+    which = "the group's" if any(sets) else f"{model.calibrated.sum():,}"
+    applies = f"Holds only for a person who answered all {which} estimable items."
     options = np.array([len(codes) for codes in fit.responses.codes])
     if (model.calibrated & (model.highest - model.lowest < options - 1)).any():
         applies += " An end category that has no threshold must be counted as its neighbour."
@@ -160,7 +174,7 @@ def scores(analysis: Analysis) -> Table:
 
 def _totals_note(fit: Fit) -> str:
     left_out = "" if fit.model.calibrated.all() else " Items that are not estimable are left out of them."
-    return CodeValues.of(fit.responses).note + left_out
+    return RawScores.of(fit.responses).note + left_out
 
 
 def _measure_fields(fit: Fit, estimates: Estimates, meaning: str, factor: float = 1.0) -> tuple[Field, Field]:
@@ -173,7 +187,7 @@ def _measure_fields(fit: Fit, estimates: Estimates, meaning: str, factor: float 
     )
 
 
-def _totals(fit: Fit, position: int, values: CodeValues) -> Floats:
+def _totals(fit: Fit, position: int, values: RawScores) -> Floats:
     """Each element's number of answers, and its raw score."""
     responses = fit.responses
     if position == ITEMS and responses.items.weights is None:
@@ -197,7 +211,7 @@ def element_fields(
     status: np.ndarray,
     backwards: np.ndarray | None = None,
 ) -> tuple[Field, ...]:
-    fit, values = analysis.fit, CodeValues.of(analysis.fit.responses)
+    fit, values = analysis.fit, RawScores.of(analysis.fit.responses)
     estimates, statistics = fit.facets[position], analysis.fit_statistics[position]
     facet = fit.responses.facets[position]
     answers, total = _totals(fit, position, values)

@@ -179,6 +179,8 @@ def _categories(analysis: Analysis) -> str:
 def anchors(analysis: Analysis) -> str:
     fit, sentences = analysis.fit, []
     for facet, estimates in ((fit.responses.facets[f], fit.facets[f]) for f in fit.responses.measured):
+        if (settings := fit.spec.facets.get(facet.name)) and settings.dummy:
+            continue
         if anchored := int((~np.isnan(estimates.displacement)).sum()):
             worst = int(np.nanargmax(np.abs(estimates.displacement)))
             sentences.append(

@@ -1,5 +1,6 @@
 """A methods paragraph for a paper, written from what was run, with its references."""
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
@@ -32,6 +33,7 @@ _SOURCES = {
     "grm": "Samejima, 1969",
     "grm-common": "Samejima, 1969",
     "nrm": "Bock, 1972",
+    "rater-grm": "after Ueno, 2010",
     "cml": "Andersen, 1970",
     "jmle": "Wright & Panchapakesan, 1969",
     "pairwise": "Andrich & Luo, 2003",
@@ -99,7 +101,10 @@ def paper(analysis: Analysis, shown: Collection[str]) -> Table:
     """`shown` has the ids of the analysis's outputs."""
     fit = analysis.fit
     parts = [" ".join(part) for part in (_model(fit), _revisions(fit), _checks(analysis, shown))]
-    cited = [reference for citation, reference in REFERENCES.items() if citation in " ".join(parts)]
+    # Masters is not cited by citing Wright & Masters.
+    cited = [
+        text for key, text in REFERENCES.items() if re.search(f"(?<!& ){re.escape(key)}", " ".join(parts))
+    ]
     paragraphs = [
         *(Paragraph("Methods", part) for part in parts),
         *(Paragraph("References", r) for r in cited),
@@ -123,6 +128,11 @@ def _model(fit: Fit) -> Iterator[str]:
     yield f"{_sample(fit)} were analysed with the {model} in Rasch Desktop {__version__}."
     if fit.rasch and not responses.statements and (others := [facet.name for facet in responses.facets[2:]]):
         yield f"The model was extended to allow for {listed(others)} (Linacre, 1989)."
+    if fit.assessors:
+        yield (
+            "In this graded response model each assignment has a slope and a difficulty, and each assessor has "
+            "thresholds, which were drawn towards the common ones by normal priors."
+        )
     if responses.statements:
         yield f"The model statements were {'; '.join(spec.statements.lines)}."
     options = [
@@ -135,6 +145,8 @@ def _model(fit: Fit) -> Iterator[str]:
     yield f"Person measures were {_ESTIMATORS[fit.person_estimator]}{moved * (fit.person_estimator == 'ml')}."
     if responses.plain and len(responses.score) < len(responses.persons) * len(responses.items):
         yield "Missing answers were left out, not imputed."
+    if responses.weight is not None:
+        yield "The observations were weighted; reliability and other summaries count each element once."
     yield from _scale(fit)
 
 
@@ -143,6 +155,13 @@ def _sample(fit: Fit) -> str:
     if responses.statements:
         facets = [f"{responses.facets[f].name} ({len(responses.facets[f]):,})" for f in responses.measured]
         return f"In all, {counted(len(responses.score), 'observation')} on the facets {listed(facets, 12)}"
+    if fit.assessors:
+        learners, assignments, assessors = map(
+            counted, map(len, responses.facets), ("learner", "assignment", "assessor")
+        )
+        return (
+            f"In all, {counted(len(responses.score), 'rating')} of {learners} on {assignments} by {assessors}"
+        )
     labels = responses.persons.labels
     taking_part = [
         label
@@ -202,7 +221,7 @@ def _revisions(fit: Fit) -> Iterator[str]:
 
 
 def _checks(analysis: Analysis, shown: Collection[str]) -> Iterator[str]:
-    groups = listed([grouping.name for grouping in groupings(analysis)], 12) if "dif" in shown else ""
+    groups = wording.names([grouping.name for grouping in groupings(analysis)], 12) if "dif" in shown else ""
     yield from (text.format(groups=groups) for output, text in _CHECKS.items() if output in shown)
     if simulation := evidence.simulation(analysis):
         yield (

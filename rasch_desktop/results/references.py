@@ -77,6 +77,10 @@ REFERENCES = {
         "statistics and principal component analysis of residuals. Journal of Applied Measurement, 3(2), "
         "205–231."
     ),
+    "Ueno, 2010": (
+        "Ueno, M. (2010). An item response theory for peer assessment. In M. B. Rosson (Ed.), Advances in "
+        "learning processes. IntechOpen. https://doi.org/10.5772/7928"
+    ),
     "Warm, 1989": (
         "Warm, T. A. (1989). Weighted likelihood estimation of ability in item response theory. "
         "Psychometrika, 54, 427–450."

@@ -111,12 +111,14 @@ def reliability(analysis: Analysis) -> Table:
         Field("real_reliability", "Real reliability", "The same, with errors enlarged for misfit.", real),
     )
     note = f"In {scale.units}. The SD has divisor n. Real errors are multiplied by √infit where infit is above 1."
+    if fit.responses.weight is not None:
+        note += " Each measure counts once, whatever its weight."
     if fit.shrunken:
         note += (
             " These person measures are drawn towards the mean, so their true SD is √(SD² + RMSE²), their "
             "separation SD/RMSE and their reliability SD²/(SD² + RMSE²)."
         )
-    return Table("reliability", "Reliability and separation", fields, (note,))
+    return Table("reliability", "Reliability", fields, (note,))
 
 
 def reliability_fields(found: Sequence[Reliability], scale: Scale) -> dict[str, Field]:

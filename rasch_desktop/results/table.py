@@ -1,6 +1,6 @@
 """A table of results, as every pane and exporter sees it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -53,6 +53,13 @@ def p_field(name: str, heading: str, meaning: str, p: Floats, flagged: Bools | N
     return Field(name, heading, meaning, p, 4, flagged, least=0.0001)
 
 
+def df_and_p(rows: int, row: int, df: int, p: float, meaning: str) -> tuple[Field, Field]:
+    """The degrees of freedom and p of the one test in a list of statistics."""
+    degrees, chance = np.full((2, rows), np.nan)
+    degrees[row], chance[row] = df, p
+    return Field("df", "df", "The test's degrees of freedom.", degrees, 0), p_field("p", "p", meaning, chance)
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     id: str
@@ -69,6 +76,15 @@ class Table:
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         return {column.name: column.values for column in self.fields}[name]
+
+    def taken(self, rows: Ints) -> "Table":
+        fields = tuple(
+            replace(
+                each, values=each.values[rows], flagged=None if each.flagged is None else each.flagged[rows]
+            )
+            for each in self.fields
+        )
+        return replace(self, fields=fields, links={facet: at[rows] for facet, at in self.links.items()})
 
 
 def texts(values: Any) -> NDArray[Any]:

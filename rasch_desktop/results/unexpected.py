@@ -1,29 +1,35 @@
 """The table of unexpected responses."""
 
-from rasch_desktop.data.responses import PERSONS
+from rasch_desktop.data.responses import PERSONS, Facet
+from rasch_desktop.diagnostics.code_values import RawScores
 from rasch_desktop.diagnostics.unexpected import MOST_LISTED, listing_limit
 from rasch_desktop.diagnostics.unexpected import unexpected as find_unexpected
 from rasch_desktop.results.analysis import Analysis
 from rasch_desktop.results.measures import occasion_fields
-from rasch_desktop.results.raw_scores import CodeValues
 from rasch_desktop.results.table import Field, Table, texts
+
+
+def _names(name: str, facet: Facet, place: Facet, number: int) -> Field:
+    """A facet has several places in a paired comparison, and none in an observation where it plays no part."""
+    labels = texts(facet.labels[element] for element in place.element)
+    if place.signs is not None:
+        labels[place.signs == 0] = ""
+    return Field(
+        name, facet.name.capitalize() + f" {number + 1}" * bool(number), "As named in the data.", labels
+    )
 
 
 def unexpected(analysis: Analysis) -> Table:
     responses, found = analysis.fit.responses, find_unexpected(analysis.fit)
-    values = CodeValues.of(responses)
+    values = RawScores.of(responses)
     links = {f: facet.element[found.observations] for f, facet in enumerate(responses.facets)}
     item, score = responses.items.element[found.observations], responses.score[found.observations]
     names = ["person", "item", *(f"facet_{facet.name.lower()}" for facet in responses.facets[2:])]
     fields = (
         *(
-            Field(
-                name,
-                facet.name.capitalize(),
-                "As named in the data.",
-                texts(facet.labels[e] for e in links[f]),
-            )
-            for f, (name, facet) in enumerate(zip(names, responses.facets, strict=True))
+            _names(name + f"_{n + 1}" * bool(n), facet, place.taken(found.observations), n)
+            for name, facet in zip(names, responses.facets, strict=True)
+            for n, place in enumerate(facet.places)
         ),
         *occasion_fields(analysis.fit, links[PERSONS]),
         Field(

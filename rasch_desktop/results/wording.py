@@ -29,6 +29,9 @@ FIT_METHOD = (
     "Wilson-Hilferty transformation. The point-measure correlation includes extreme scores."
 )
 
+EXTREMES_IN_RELIABILITY = (
+    "Reliability and separation leave out extreme scores, except with EAP and MAP measures."
+)
 SLOPE = (
     "How sharply the item tells lower from higher persons: the rise in log-odds for one SD of the persons."
 )
@@ -38,6 +41,10 @@ ESTIMATORS = {
     "eap": "Posterior mean (EAP)",
     "map": "Posterior mode (MAP)",
 }
+
+
+def p_text(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
 
 
 def name(label: str) -> str:
@@ -93,6 +100,8 @@ def median_name(fit: Fit) -> str:
 
 
 def fit_method(fit: Fit) -> str:
+    if fit.assessors:
+        return "Fit statistics use the posterior means; with few ratings for each parameter they run a little below 1."
     absorbed = (
         " Slopes absorb much of what mean squares show in a Rasch model, so expect values near or below 1."
     )

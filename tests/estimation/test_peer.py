@@ -74,8 +74,9 @@ def test_abilities_beat_raw_means_and_intervals_cover():
         learners, true = by_name(fit, "persons", truth, truth["ability"])
         assert np.corrcoef(learners.measure, true)[0, 1] > np.corrcoef(learners["mean"], true)[0, 1]
         ability += list(abs(learners.measure - true) < 1.96 * learners.se)
-        _, true = by_name(fit, "facet_assessor", truth, truth["thresholds"])
-        thresholds += list(np.ravel(abs(fit.assessors.thresholds - true) < 1.96 * fit.assessors.se))
+        assessors, true = by_name(fit, "facet_assessor", truth, truth["thresholds"])
+        found, se = (assessors.filter(regex=rf"threshold_\d{end}$").to_numpy() for end in ("", "_se"))
+        thresholds += list(np.ravel(abs(found - true) < 1.96 * se))
     assert 0.93 < np.mean(ability) < 0.97
     assert 0.93 < np.mean(thresholds) < 0.97
 

@@ -38,7 +38,7 @@ def test_the_report_has_what_is_ticked_in_the_form_chosen(user, workspace, dialo
     fill_in(ReportDialog, two_only)
     dialogs.files += [tmp_path / "r.xlsx", tmp_path / "r.pdf"]
     user.menu("Export Report…")
-    titles = ["Information and standard error", "Item measures and fit"]
+    titles = ["Information and SE", "Item measures and fit"]
     assert openpyxl.load_workbook(tmp_path / "r.xlsx").sheetnames == ["Contents", *titles, "Chart data"]
     fill_in(ReportDialog, lambda dialog: (two_only(dialog), dialog.pdf.click()))
     user.menu("Export Report…")

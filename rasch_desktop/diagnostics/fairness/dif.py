@@ -8,9 +8,10 @@ import numpy as np
 from rasch_desktop.arrays import Bools, Floats, Ints
 from rasch_desktop.diagnostics.fairness.contrasts import MODERATE, GroupShifts, group_shifts
 from rasch_desktop.diagnostics.fairness.groups import Grouping
-from rasch_desktop.diagnostics.fairness.matched import Answers, Matched, joined, slices
+from rasch_desktop.diagnostics.fairness.matched import Answers, Matched, slices
 from rasch_desktop.diagnostics.fairness.screening import Screening, screen
 from rasch_desktop.diagnostics.inference import holm
+from rasch_desktop.diagnostics.joining import joined
 from rasch_desktop.estimation.fit import Fit
 from rasch_desktop.models.partial_credit import PartialCredit
 

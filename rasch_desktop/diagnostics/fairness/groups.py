@@ -33,14 +33,15 @@ class Grouping:
 def groupings(fit: Fit, stacked: Occasions | None) -> list[Grouping]:
     """Each grouping column that has two or more groups large enough to compare; then the occasions."""
     times = fit.spec.layout.columns(Role.TIME)
-    found = [_of_column(column) for name, column in fit.responses.groups.items() if name not in times]
+    found = [of_column(column) for name, column in fit.responses.groups.items() if name not in times]
     if stacked:
         found.append(Grouping(stacked.name, stacked.labels, stacked.occasion))
     trimmed = (_large_enough(grouping, fit.persons.regular) for grouping in found)
     return [grouping for grouping in trimmed if len(grouping) > 1]
 
 
-def _of_column(column: Column) -> Grouping:
+def of_column(column: Column) -> Grouping:
+    """With its groups in order, and a quantity cut into bands."""
     values = [number(text) for text in column.texts]
     numeric = np.array([value is not None for value in values])
     words = [place for place, text in enumerate(column.texts) if text and not numeric[place]]
@@ -57,10 +58,15 @@ def _of_column(column: Column) -> Grouping:
     else:
         codes = np.flatnonzero(numeric)[np.argsort(numbers[numeric])]
         group[codes], labels = np.arange(len(codes)), [column.texts[place] for place in codes]
-    words.sort(key=lambda place: re.sub(r"\d+", lambda digits: digits[0].zfill(20), key(column.texts[place])))
+    words.sort(key=lambda place: natural_order(column.texts[place]))
     group[words] = len(labels) + np.arange(len(words))
     labels += [column.texts[place] for place in words]
     return Grouping(column.name, labels, group[column.index], tuple(notes))
+
+
+def natural_order(name: str) -> str:
+    """A sorting key by which L2 comes before L10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), key(name))
 
 
 def _band(numbers: np.ndarray) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rasch_desktop.arrays import Bools, Floats, Ints
+from rasch_desktop.diagnostics.forms import forms
 from rasch_desktop.diagnostics.inference import icc
 from rasch_desktop.diagnostics.reliability import Reliability
 from rasch_desktop.estimation.fit import Fit
@@ -36,10 +37,10 @@ class LengthCurve:
 def length_curve(fit: Fit) -> LengthCurve:
     """How well random sets of items recover the true measures of simulated persons (Avery and others 2003).
 
-    The true measures are the sample's own, rescaled to the true SD.
+    The true measures are the sample's own, rescaled to the true SD. After a split, the items are the largest group's.
     """
     rng, model = np.random.default_rng(SEED), fit.residual_model
-    items, persons = np.flatnonzero(model.calibrated), fit.persons
+    items, persons = np.flatnonzero(next(iter(forms(fit).values()))), fit.persons
     spread = Reliability.of(np.where(persons.regular, persons.measure, np.nan), persons.se, fit.shrunken)
     theta = rng.choice(persons.measure[np.isfinite(persons.measure)], POOL)
     theta = spread.mean + (theta - spread.mean) * spread.true_sd / max(spread.sd, 1e-9)

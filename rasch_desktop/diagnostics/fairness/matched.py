@@ -1,9 +1,8 @@
 """Answers sorted by item, group and level of measure, which is how every test of DIF compares like with like."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -16,7 +15,6 @@ from rasch_desktop.estimation.fit import Fit
 SLICE_SIZE, MOST_SLICES = 12, 200
 BLOCK = 100_000
 """About how many answers are worked on at once, unless one item has more."""
-Part = TypeVar("Part")
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,12 +75,6 @@ class ByItem:
                 )
             ]
             yield Answers(range(first, end), *map(np.concatenate, zip(*parts, strict=True)))
-
-
-def joined(parts: Sequence[Part], axis: int = 0) -> Part:
-    """A dataclass of arrays, from those for each few items."""
-    columns = zip(*(vars(part).values() for part in parts), strict=True)
-    return type(parts[0])(*(np.concatenate(column, axis) for column in columns))
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from rasch_desktop.arrays import Floats, Ints
-from rasch_desktop.diagnostics.raters.ratings import alike_in, code_values, sums_by, taking_part, whole_runs
+from rasch_desktop.diagnostics.code_values import code_values
+from rasch_desktop.diagnostics.raters.ratings import alike_in, sums_by, taking_part, whole_runs
 from rasch_desktop.estimation.elements import locations
 from rasch_desktop.estimation.fit import Fit
 

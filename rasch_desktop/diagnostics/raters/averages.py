@@ -6,8 +6,9 @@ import numpy as np
 from scipy.special import chdtrc
 
 from rasch_desktop.arrays import Floats, ratio
-from rasch_desktop.data.responses import ITEMS
-from rasch_desktop.diagnostics.raters.ratings import Parts, code_values, rasch, taking_part
+from rasch_desktop.data.responses import ITEMS, Responses
+from rasch_desktop.diagnostics.code_values import code_values
+from rasch_desktop.diagnostics.raters.ratings import Parts, rasch, taking_part
 from rasch_desktop.diagnostics.residuals import add_by
 from rasch_desktop.estimation.fit import Fit
 
@@ -24,8 +25,7 @@ class ChiSquare(NamedTuple):
         return float(chdtrc(self.df, self.value)) if self.df > 0 else np.nan
 
 
-def observed_averages(fit: Fit, facet: int) -> Floats:
-    responses = fit.responses
+def observed_averages(responses: Responses, facet: int) -> Floats:
     sums = np.zeros((2, len(responses.facets[facet])))
     values, item = code_values(responses), responses.items.element
     worth, places = values[item, responses.score], responses.terms(facet, slice(None))

@@ -8,6 +8,7 @@ import numpy as np
 
 from rasch_desktop.arrays import Bools, Floats, Ints
 from rasch_desktop.data.responses import ITEMS, Responses
+from rasch_desktop.diagnostics.joining import joined
 from rasch_desktop.diagnostics.residuals import CACHE_PIECE, Residuals, residuals
 from rasch_desktop.estimation.fit import Fit
 from rasch_desktop.models.partial_credit import PartialCredit
@@ -59,8 +60,7 @@ def sums_by(index: Ints, values: Floats, size: int = 0) -> Floats:
 
 
 def all_residuals(fit: Fit) -> Residuals:
-    found = list(residuals(fit))
-    return Residuals(*(np.concatenate([getattr(p, f.name) for p in found]) for f in fields(Residuals)))
+    return joined(list(residuals(fit)))
 
 
 def subset(ratings: Residuals, keep: Bools | Ints) -> Residuals:
@@ -91,18 +91,3 @@ def alike_in(responses: Responses, facets: Iterable[int], observations: Ints) ->
                 key, size = np.unique(key, return_inverse=True)[1], len(key)
             key, size = key * values + 3 * element.astype(np.int64) * (sign != 0) + sign + 1, size * values
     return np.unique(key, return_inverse=True)[1]
-
-
-def code_values(responses: Responses) -> Floats:
-    """Items × scores: the rating in the user's own numbers, or the score itself where the codes are words."""
-    plain = np.tile(np.arange(responses.categories, dtype=float), (len(responses.items), 1))
-    try:
-        values = {codes: sorted(map(float, codes)) or [0.0] for codes in set(responses.codes)}
-    except ValueError:
-        return plain
-    return np.array(
-        [
-            values[codes] + values[codes][-1:] * (plain.shape[1] - len(values[codes]))
-            for codes in responses.codes
-        ]
-    )

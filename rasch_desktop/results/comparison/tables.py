@@ -13,6 +13,7 @@ from rasch_desktop.diagnostics.likelihoods import RatioTest, comparable, criteri
 from rasch_desktop.errors import Refusal
 from rasch_desktop.estimation.fit import Status
 from rasch_desktop.models.choices import MODELS
+from rasch_desktop.results import wording
 from rasch_desktop.results.analysis import Analysis
 from rasch_desktop.results.table import FLAG, Field, Table, p_field, texts
 
@@ -83,7 +84,7 @@ def iterations(candidates: Sequence[Candidate]) -> Table:
         "iterations",
         "Table of iterations",
         fields,
-        ("Reliability and separation leave out extreme scores, except with EAP and MAP measures.",),
+        (wording.EXTREMES_IN_RELIABILITY,),
     )
 
 

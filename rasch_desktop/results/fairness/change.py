@@ -12,6 +12,7 @@ from rasch_desktop.diagnostics.fairness.change import FEWEST_PAIRS, Change, chan
 from rasch_desktop.diagnostics.fairness.occasions import occasions
 from rasch_desktop.diagnostics.inference import repeated_measures
 from rasch_desktop.estimation.fit import Fit
+from rasch_desktop.results import wording
 from rasch_desktop.results.analysis import Analysis
 from rasch_desktop.results.fairness import shared
 from rasch_desktop.results.fairness.marks import SIDE, crowd, identity_band, some
@@ -19,15 +20,19 @@ from rasch_desktop.results.figure import Figure, Link, Panel, Points
 from rasch_desktop.results.lettering import shortened
 from rasch_desktop.results.plots.common import measure_axis, number, span
 from rasch_desktop.results.prose import Paragraph
-from rasch_desktop.results.raters.shared import p_text
 from rasch_desktop.results.styles import GREEN, GREY, VERMILION, Style
 from rasch_desktop.results.table import Field, Table, p_field, texts
+from rasch_desktop.results.wording import p_text
 from rasch_desktop.words import counted
 
 METHOD = (
     "The occasions are stacked, so all are measured on one calibration. Only persons measured at both count; "
     "extreme scores are included, though they hide any change beyond them."
 )
+MIXED_UNITS = (
+    "Change is in logits under a Rasch model, and in SD units under one with slopes: compare effect sizes."
+)
+SHRUNKEN = "Posterior measures are drawn towards one mean, which understates change; Warm's estimates do not."
 
 
 @shared.once
@@ -63,7 +68,7 @@ def _reading(fit: Fit, change: Change) -> str:
         f"From “{change.occasions[0]}” to “{change.occasions[1]}”, the mean change of {change.count:,} persons "
         f"is {mean} {fit.scale.units} (95% interval {low} to {high}){sizes}. Beyond measurement error, "
         f"{(change.reliable > 0).mean():.0%} rose and {(change.reliable < 0).mean():.0%} fell; chance alone gives "
-        "about 2.5% each way."
+        f"{'under' if fit.shrunken else 'about'} 2.5% each way."
     )
 
 
@@ -114,7 +119,12 @@ def table(analysis: Analysis) -> Table:
         Field("later", "Later", "Their mean measure at the later occasion.", later),
         *others,
     )
-    notes = _reading(fit, responsiveness(fit, stacked) or pairs[0]), METHOD, *stacked.notes
+    notes = (
+        _reading(fit, responsiveness(fit, stacked) or pairs[0]),
+        METHOD,
+        *[SHRUNKEN] * fit.shrunken,
+        *stacked.notes,
+    )
     return Table("change", f"Change by {stacked.name}", fields, notes)
 
 
@@ -172,15 +182,18 @@ def compare_versions(fits: Mapping[str, Fit]) -> Table:
             "reliability", "Reliability", "Person reliability.", np.array([p.reliability for p in persons]), 3
         ),
     )
-    notes = ["Separation and reliability leave out extreme scores."]
+    notes = [wording.EXTREMES_IN_RELIABILITY]
     each = [responsiveness(fit, occasions(fit)) for fit in fits.values()]
     if any(each):
-        fields += _fields(each, 1, "logits")
-        notes += [*_between_versions(list(fits.values()), each), METHOD]
+        units = list(dict.fromkeys(fit.scale.natural for fit in fits.values()))
+        fields += _fields(each, 1, " or ".join(units))
+        notes += _between_versions(list(fits.values()), each, len(units) == 1)
+        notes.append(f"Change is in {units[0]}. {METHOD}" if len(units) == 1 else f"{MIXED_UNITS} {METHOD}")
+        notes += [SHRUNKEN] * any(fit.shrunken for fit in fits.values())
     return Table("versions", "Versions of the scale", fields, tuple(notes))
 
 
-def _between_versions(fits: list[Fit], each: list[Change | None]) -> list[str]:
+def _between_versions(fits: list[Fit], each: list[Change | None], same_units: bool) -> list[str]:
     known = [change for change in each if change]
     if len(known) < max(len(each), 2) or len({change.occasions for change in known}) > 1:
         return []
@@ -199,6 +212,8 @@ def _between_versions(fits: list[Fit], each: list[Change | None]) -> list[str]:
     if np.isnan(tests).any():
         return ["Every version gives each person the same change."]
     logits, standard = (f"F({df:.1f}, {error_df:.1f}) = {f:.2f}, {p_text(p)}" for f, df, error_df, p in tests)
+    if not same_units:
+        return [f"With change in each version's own baseline SD, {standard} between the versions."]
     return [
         f"The mean change {'differs' if tests[0][-1] < 0.05 else 'does not clearly differ'} between the versions: "
         f"{logits} (repeated-measures analysis of variance of {counted(len(common), 'person')}, with Greenhouse and "

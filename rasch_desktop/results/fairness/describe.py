@@ -7,6 +7,7 @@ import numpy as np
 from rasch_desktop.arrays import Floats
 from rasch_desktop.data.responses import ITEMS, PERSONS
 from rasch_desktop.diagnostics.fairness.alpha import alpha
+from rasch_desktop.diagnostics.forms import rejoined
 from rasch_desktop.diagnostics.inference import t_margin, welch_anova
 from rasch_desktop.estimation.fit import Status
 from rasch_desktop.results.analysis import Analysis
@@ -15,9 +16,9 @@ from rasch_desktop.results.fairness.marks import crowd, some
 from rasch_desktop.results.figure import Axis, Figure, Link, Panel, Points
 from rasch_desktop.results.lettering import shortened
 from rasch_desktop.results.plots.common import measure_axis, number, span
-from rasch_desktop.results.raters.shared import p_text
 from rasch_desktop.results.styles import FLAGGED
 from rasch_desktop.results.table import FLAG, Field, Table, texts
+from rasch_desktop.results.wording import p_text
 
 
 @shared.once
@@ -106,7 +107,7 @@ def groups_figure(analysis: Analysis, subject: int) -> Figure:
 
 
 def cronbach(analysis: Analysis) -> Table:
-    responses = analysis.fit.responses
+    responses, first_part = rejoined(analysis.fit)
     found, length = alpha(responses), np.diff(responses.starts)
     names = texts(["All items", *(f"Without {responses.items.labels[item]}" for item in found.items)])
     values = np.append(found.value, found.without_item)
@@ -134,4 +135,6 @@ def cronbach(analysis: Analysis) -> Table:
             "who answered both items (or is the mean of the others, if none did). This assumes that answers are "
             "missing by chance."
         )
-    return Table("alpha", "Cronbach's alpha", fields, tuple(notes), {ITEMS: np.append(-1, found.items)})
+    return Table(
+        "alpha", "Cronbach's alpha", fields, tuple(notes), {ITEMS: np.append(-1, first_part[found.items])}
+    )

@@ -23,8 +23,10 @@ LARGE_SAMPLE, SMALL_GROUP = 2000, 100
 
 def no_dif(analysis: Analysis) -> str | None:
     responses = analysis.fit.responses
-    if responses.statements or responses.weight is not None:
-        return "With model statements or weights, groups are compared as interactions between facets."
+    if responses.statements:
+        return "With model statements, groups are compared as interactions between facets."
+    if responses.weight is not None:
+        return "Its tests need every answer to count once, and these have weights."
     if not shared.groupings(analysis):
         return "No grouping column has two groups of five or more persons. Mark one, such as sex or age, as a group."
     return None
@@ -72,7 +74,8 @@ def _finding(analysis: Analysis, grouping: Grouping, found: Findings, item: int)
         return "significant, but too small to matter" if found.significant[:, item].any() else ""
     size, group = found.size[kind, item], grouping.labels[found.group[kind, item]]
     if kind:
-        return f"non-uniform: a {'flatter' if size > 0 else 'steeper'} curve for “{group}”"
+        flatter = size * analysis.fit.model.slopes[item] > 0
+        return f"non-uniform: a {'flatter' if flatter else 'steeper'} curve for “{group}”"
     return f"{abs(size):.2f} logits {'harder' if size > 0 else 'easier'} for “{group}”"
 
 
@@ -96,7 +99,12 @@ def dif(analysis: Analysis, subject: int) -> Table:
             flagged=flagged[0],
         ),
         p_field("p", "p, corrected", corrected, p[0]),
-        Field("non_uniform_group", "Group", "The group whose curve differs most clearly in slope.", group[1]),
+        Field(
+            "non_uniform_group",
+            "Non-uniform group",
+            "The group whose curve differs most clearly in slope.",
+            group[1],
+        ),
         Field(
             "non_uniform_size",
             "Non-uniform DIF",
@@ -104,7 +112,7 @@ def dif(analysis: Analysis, subject: int) -> Table:
             size[1],
             flagged=flagged[1],
         ),
-        p_field("non_uniform_p", "p, corrected", corrected, p[1]),
+        p_field("non_uniform_p", "Its p, corrected", corrected, p[1]),
     )
     reading = f"{counted(len(found.items), 'item shows', 'items show')} DIF, listed first."
     notes = (
@@ -181,7 +189,11 @@ def impact(analysis: Analysis, subject: int) -> Table:
 @shared.once
 def _measures(analysis: Analysis, without: tuple[int, ...]) -> Estimates:
     fit = analysis.fit
-    if not without and fit.person_estimator == "wle" and not fit.spec.bias_correction:
+    if (
+        not without
+        and fit.person_estimator == "wle"
+        and not (fit.spec.bias_correction or fit.spec.anchors.persons)
+    ):
         return fit.persons
     items = fit.model.calibrated & ~np.isin(np.arange(len(fit.model)), without)
     if not items.any():

@@ -11,8 +11,9 @@ from rasch_desktop.diagnostics.fairness import samples
 from rasch_desktop.diagnostics.fairness.anova import Effect, anova
 from rasch_desktop.diagnostics.fairness.contrasts import LARGE, MODERATE, category_counts, mantel
 from rasch_desktop.diagnostics.fairness.groups import Grouping
-from rasch_desktop.diagnostics.fairness.matched import Matched, joined, slices
+from rasch_desktop.diagnostics.fairness.matched import Matched, slices
 from rasch_desktop.diagnostics.inference import holm
+from rasch_desktop.diagnostics.joining import joined
 from rasch_desktop.errors import Refusal
 from rasch_desktop.results.analysis import Analysis
 from rasch_desktop.results.fairness import shared
@@ -176,7 +177,9 @@ def analysis_of_variance(analysis: Analysis, subject: int) -> Table:
         *grouping.notes,
         *shared.repeats_note(analysis),
     )
-    return Table("dif_anova", f"DIF ANOVA by {grouping.name}", tuple(fields), notes, {ITEMS: items})
+    return Table(
+        "dif_anova", f"Analysis of variance by {grouping.name}", tuple(fields), notes, {ITEMS: items}
+    )
 
 
 def andersen_splits(analysis: Analysis) -> list[Grouping]:

@@ -80,13 +80,13 @@ def halves_table(analysis: Analysis) -> Table:
         Field(name, heading, about, np.array([found]), places)
         for name, heading, about, found, places in columns
     )
-    return Table("test_free", "Person measures from alternate halves of the items", fields, (reading, HALVES))
+    return Table("test_free", "Halves of the items", fields, (reading, HALVES))
 
 
 def halves_figure(analysis: Analysis) -> Figure:
     (persons, measures, se), scale = _halves(analysis), analysis.fit.scale
     title, labels = (
-        "Test-free measurement: alternate halves of the items",
+        "Test-free plot",
         analysis.fit.responses.persons.labels,
     )
     if len(persons) < 3:
@@ -179,4 +179,4 @@ def length_figure(analysis: Analysis, subject: int) -> Figure:
         Axis("ICC with the true measure", (bottom, 1.005)),
     )
     notes = _least(curve, target), SUBSETS
-    return Figure("test_length_plot", "How many items are needed", (Panel(across, up, tuple(marks)),), notes)
+    return Figure("test_length_plot", "Items needed", (Panel(across, up, tuple(marks)),), notes)

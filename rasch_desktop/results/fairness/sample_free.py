@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from rasch_desktop.arrays import Ints
 from rasch_desktop.data.responses import ITEMS
 from rasch_desktop.diagnostics.fairness import samples
 from rasch_desktop.diagnostics.fairness.groups import Grouping
@@ -64,6 +65,10 @@ def _notes(analysis: Analysis, split: Grouping, found: samples.Calibrations) -> 
     return reading, METHOD, *split.notes, *sampling_note(analysis, split)
 
 
+def _step(analysis: Analysis, found: samples.Calibrations) -> Ints:
+    return found.step + 1 - analysis.fit.model.lowest[found.item]
+
+
 def table(analysis: Analysis, subject: int) -> Table:
     split, found, scale = splits(analysis)[subject], _calibrations(analysis, subject), analysis.fit.scale
     notes: tuple[str, ...]
@@ -74,7 +79,7 @@ def table(analysis: Analysis, subject: int) -> Table:
         notes = (*_notes(analysis, split, found), f"{FLAG} Beyond ±1.96. In {scale.units}.")
     fields = [
         shared.item_field(analysis, found.item),
-        Field("step", "Step", "The threshold's number, from 1.", found.step + 1, 0),
+        Field("step", "Step", "Counted from the item's lowest category in use.", _step(analysis, found), 0),
     ]
     for name, label, values, se in zip(
         ("first", "second"), split.labels, found.thresholds, found.se, strict=True
@@ -112,7 +117,7 @@ def figure(analysis: Analysis, subject: int) -> Figure:
     outside = np.abs(found.z) > Z_95
 
     def about(n: int) -> str:
-        return f"{labels[found.item[n]]}, step {found.step[n] + 1}\n{number(x[n])} and {number(y[n])}"
+        return f"{labels[found.item[n]]}, step {_step(analysis, found)[n]}\n{number(x[n])} and {number(y[n])}"
 
     marks = identity_band(x, y, scale.distance(found.joint_se), across.limits)
     kinds = (~outside, "Within its error", replace(PERSON, size=6)), (outside, "Beyond its error", FLAGGED)

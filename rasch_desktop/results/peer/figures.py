@@ -3,13 +3,12 @@
 import numpy as np
 
 from rasch_desktop.data.responses import PERSONS
-from rasch_desktop.diagnostics.peer import mean_scores
+from rasch_desktop.diagnostics.raters.averages import observed_averages
 from rasch_desktop.errors import Refusal
 from rasch_desktop.models.assessors import ASSESSORS
 from rasch_desktop.models.graded import Graded
 from rasch_desktop.results.analysis import Analysis
 from rasch_desktop.results.figure import Axis, Figure, Line, Link, Panel, Points
-from rasch_desktop.results.peer.tables import in_codes
 from rasch_desktop.results.plots.common import measure_axis, number, span
 from rasch_desktop.results.plots.curves import SAMPLES
 from rasch_desktop.results.styles import PERSON, series
@@ -51,7 +50,7 @@ def assessor_curves(analysis: Analysis, assessor: int) -> Figure:
 def ability_against_mean(analysis: Analysis) -> Figure:
     fit = analysis.fit
     learners = np.flatnonzero(fit.persons.regular)
-    x, ability = in_codes(fit, mean_scores(fit.responses))[learners], fit.persons.measure[learners]
+    x, ability = observed_averages(fit.responses, PERSONS)[learners], fit.persons.measure[learners]
     y = fit.scale.measure(ability)
     points = Points(
         x,

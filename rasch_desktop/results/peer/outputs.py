@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from rasch_desktop.data.responses import PERSONS
-from rasch_desktop.diagnostics.peer import mean_scores
+from rasch_desktop.diagnostics.raters.averages import observed_averages
 from rasch_desktop.models.assessors import ASSESSORS
 from rasch_desktop.results import wording
 from rasch_desktop.results.analysis import Analysis
@@ -49,7 +49,7 @@ def overview(analysis: Analysis) -> Table:
     assert fit.assessors
     names, strictness, scale = responses.facets[ASSESSORS].labels, fit.facets[ASSESSORS].measure, fit.scale
     rated = fit.persons.regular
-    ability, mean = fit.persons.measure[rated], mean_scores(responses)[rated]
+    ability, mean = fit.persons.measure[rated], observed_averages(responses, PERSONS)[rated]
     # Learners with equal raw means have no order, so parting them moves nobody.
     ranks = [np.lexsort(keys).argsort() for keys in ((ability, mean), (mean, ability))]
     slopes = np.where(fit.items.regular, fit.model.slopes, np.nan)

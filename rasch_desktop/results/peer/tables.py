@@ -5,31 +5,32 @@ from dataclasses import replace
 
 import numpy as np
 
-from rasch_desktop.arrays import Floats, Ints
+from rasch_desktop.arrays import Bools, Floats, Ints
 from rasch_desktop.data.responses import ITEMS, PERSONS
-from rasch_desktop.diagnostics.peer import correlations, early_abilities, mean_scores, predicted
+from rasch_desktop.data.subsets import with_observations
+from rasch_desktop.diagnostics.code_values import averaging_note, code_values
+from rasch_desktop.diagnostics.fairness.groups import natural_order
+from rasch_desktop.diagnostics.peer import correlations, early_abilities, predicted
+from rasch_desktop.diagnostics.raters.averages import observed_averages
 from rasch_desktop.estimation.fit import Fit
 from rasch_desktop.models.assessors import ASSESSORS, consistency
 from rasch_desktop.results import measures, wording
 from rasch_desktop.results.analysis import Analysis
-from rasch_desktop.results.raw_scores import CodeValues
 from rasch_desktop.results.table import FLAG, Field, Table, texts
 from rasch_desktop.words import listed
 
-FIT_NOTE = (
-    "Fit statistics use the posterior means; with few ratings for each parameter they run a little below 1."
-)
 ERRATIC_Z = 2.58
 
 
-def in_codes(fit: Fit, score: Floats) -> Floats:
-    return CodeValues.of(fit.responses).value(np.zeros(len(score), int), score)
+def _mean_rating(fit: Fit, chance: Floats) -> Floats:
+    """All assignments have the same ratings."""
+    return chance @ code_values(fit.responses)[0]
 
 
 def fair_means(analysis: Analysis) -> Floats:
     fit = analysis.fit
     learner, assignment = np.nonzero(fit.persons.regular[:, None] & fit.items.regular)
-    expected = predicted(fit, learner, assignment) @ fit.model.scores
+    expected = _mean_rating(fit, predicted(fit, learner, assignment))
     total = np.bincount(learner, expected, len(fit.persons.measure))
     return np.where(fit.persons.regular, total / fit.items.regular.sum(), np.nan)
 
@@ -42,9 +43,9 @@ def _with(
     return (*fields[:place], *added, *fields[place:])
 
 
-def _headed(fields: tuple[Field, ...], noun: str) -> tuple[Field, ...]:
+def _headed(fields: tuple[Field, ...], noun: str, measure: str) -> tuple[Field, ...]:
     """In a course's words, where the general tables say persons, items and answers."""
-    headings = {fields[0].name: noun, "count": "Ratings"}
+    headings = {fields[0].name: noun, "count": "Ratings", "measure": measure}
     return tuple(replace(field, heading=headings.get(field.name, field.heading)) for field in fields)
 
 
@@ -52,8 +53,8 @@ def _raw_mean(fit: Fit, facet: int) -> Field:
     return Field(
         "mean",
         "Raw mean",
-        "The plain mean of the ratings.",
-        in_codes(fit, mean_scores(fit.responses, facet=facet)),
+        f"The plain mean of the ratings. {averaging_note(fit.responses)}".strip(),
+        observed_averages(fit.responses, facet),
     )
 
 
@@ -64,27 +65,28 @@ def learners(analysis: Analysis) -> Table:
         table,
         "count",
         _raw_mean(fit, PERSONS),
-        Field("fair_mean", "Fair mean", fair, in_codes(fit, analysis.shared(fair_means))),
+        Field("fair_mean", "Fair mean", fair, analysis.shared(fair_means)),
     )
     notes = (
         "For a grade, take the fair mean: the rating expected from a typical assessor over all the assignments.",
-        f"The measure is the ability. {wording.person_method(fit)}",
-        FIT_NOTE,
+        *filter(None, [averaging_note(fit.responses)]),
+        wording.person_method(fit),
+        wording.fit_method(fit),
     )
-    return replace(table, title="Learners", fields=_headed(fields, "Learner"), notes=notes)
+    return replace(table, title="Learners", fields=_headed(fields, "Learner", "Ability"), notes=notes)
 
 
 def assignments(analysis: Analysis) -> Table:
     table = measures.items(analysis)
-    note = f"{wording.item_method(analysis.fit)} The measure is the difficulty; the mean difficulty is 0."
+    note = f"{wording.item_method(analysis.fit)} The mean difficulty is 0."
     crossings = (
         "“Disordered crossings”: on that assignment, some rating is never the likeliest at any ability."
     )
     return replace(
         table,
         title="Assignments",
-        fields=_headed(_with(table, "count", _raw_mean(analysis.fit, ITEMS)), "Assignment"),
-        notes=(note, crossings, FIT_NOTE),
+        fields=_headed(_with(table, "count", _raw_mean(analysis.fit, ITEMS)), "Assignment", "Difficulty"),
+        notes=(note, crossings, wording.fit_method(analysis.fit)),
     )
 
 
@@ -113,7 +115,6 @@ def assessors(analysis: Analysis, table_id: str) -> Table:
     even = "The correlation of the thresholds with their numbers: 1 where they are evenly spaced."
     renamed = {
         "measure": {
-            "heading": "Strictness",
             "help": "The mean of the assessor's thresholds. Higher is stricter.",
         },
         "infit": {"flagged": erratic(analysis)},
@@ -129,10 +130,13 @@ def assessors(analysis: Analysis, table_id: str) -> Table:
         "A column headed ≥ is a threshold: the ability that gets this rating or more half the time. Consistency shows "
         "only whether the thresholds are evenly spaced; infit shows whether the ratings follow ability.",
         f"{FLAG} Infit z above {ERRATIC_Z}: more erratic than the model expects.",
-        FIT_NOTE,
+        wording.fit_method(fit),
     )
     fields = tuple(replace(field, **renamed.get(field.name, {})) for field in fields)  # type: ignore[arg-type]
-    return replace(table, title="Assessors", fields=_headed(fields, "Assessor"), notes=notes)
+    table = replace(table, title="Assessors", fields=_headed(fields, "Assessor", "Strictness"), notes=notes)
+    # In the data they come in order of first rating, which is no order to look one up by.
+    names = table["element"]
+    return table.taken(np.array(sorted(range(len(names)), key=lambda n: natural_order(names[n]))))
 
 
 def thresholds(analysis: Analysis) -> Table:
@@ -174,7 +178,7 @@ def predictions(analysis: Analysis, assessor: int | None) -> Table:
             "expected",
             "Expected",
             "The mean rating that the model expects.",
-            in_codes(fit, chance @ fit.model.scores),
+            _mean_rating(fit, chance),
         ),
         Field(
             "likeliest",
@@ -218,12 +222,12 @@ def early_check(analysis: Analysis, assessor: int) -> Table:
     fit, responses, first = analysis.fit, analysis.fit.responses, early_assignments(analysis.fit)
     early, own = np.isin(responses.items.element, first), responses.facets[ASSESSORS].element == assessor
     name = responses.facets[ASSESSORS].labels[assessor]
-    columns = [
-        mean_scores(responses, early & own),
-        mean_scores(responses, early),
-        analysis.shared(_early_abilities),
-    ]
-    columns += [mean_scores(responses, own), mean_scores(responses), fit.persons.measure]
+
+    def mean(chosen: Bools) -> Floats:
+        return observed_averages(with_observations(responses, np.flatnonzero(chosen)), PERSONS)
+
+    columns = [mean(early & own), mean(early), analysis.shared(_early_abilities)]
+    columns += [mean(own), observed_averages(responses, PERSONS), fit.persons.measure]
     kinds = ("instructor", "mean", "model")
     spans = ("early", f"first {len(first)}"), ("all", f"all {fit.items.regular.sum()}")
     names = [(f"{key}_{kind}", f"{kind.capitalize()}, {span}") for key, span in spans for kind in kinds]

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from rasch_desktop.arrays import Floats
+from rasch_desktop.diagnostics.forms import forms
 from rasch_desktop.estimation.fit import Fit
 from rasch_desktop.models.normal import Z_95
 from rasch_desktop.models.scale import Scale
@@ -226,7 +227,8 @@ def small_multiples(id: str, title: str, panels: list[Panel], total: int, notes:
 
 def information(analysis: Analysis) -> Figure:
     fit = analysis.fit
-    items, persons = calibrated(fit), fit.persons.measure
+    (group, form), persons = next(iter(forms(fit).items())), fit.persons.measure
+    items = calibrated(fit)[form[calibrated(fit)]]
     limits = span(in_sight(fit, fit.model.thurstone_thresholds[items]), persons)
     theta = np.linspace(*limits, SAMPLES)
     se = abs(fit.scale.distance(fit.model.information(theta[:, None], items).sum(1) ** -0.5))
@@ -248,9 +250,13 @@ def information(analysis: Analysis) -> Figure:
         panel(se, highest_se, "Standard error of a measure", f"SE ({fit.scale.units})", ITEM),
         Panel(axis, Axis("Number", (0, most), whole=True), tuple(bars), "Persons", 720, 100),
     )
+    whose = f" of the largest group ({group})" * bool(group)
+    raters = " That is one rater's worth, with further facets at 0; four such ratings halve the error."
     notes = (
-        f"For a person who answers all {counted(len(items), 'item')} once. "
-        f"Precision is best at {number(x[se.argmin()])}, with a standard error of {number(se.min())}.",
+        f"For a person{whose} who answers all {counted(len(items), 'item')} once. "
+        f"Precision is best at {number(x[se.argmin()])}, with a standard error of {number(se.min())}."
+        + raters
+        * (len(fit.facets) > 2),
         *left_out(len(persons), int(np.isfinite(persons).sum()), "person"),
     )
-    return Figure("information", "Information and standard error", panels, notes, shared="x")
+    return Figure("information", "Information and SE", panels, notes, shared="x")

@@ -62,4 +62,6 @@ def fit_figure(analysis: Analysis, facet: int, noun: str, style: Style, most_nam
         ),
     )
     panels = panel(infit, "Infit"), panel(outfit, "Outfit")
-    return Figure(f"{noun}_fit", f"{noun.capitalize()} fit", panels, notes, 2, "y", rigid=True)
+    return Figure(
+        f"{noun}_fit", f"{noun.capitalize()} measure against fit", panels, notes, 2, "y", rigid=True
+    )

@@ -42,7 +42,7 @@ def item_map(analysis: Analysis) -> Figure:
         fit, items, fit.items.measure[items], names, kinds, lambda n: about_item(fit, items[n])
     )
     note = "Persons and items share one scale. Higher up, persons score more and items are harder."
-    return Figure("item_map", "Person-item map", panels, (note, *notes), 2, "y", rigid=True, start=0.5)
+    return Figure("item_map", "Item map", panels, (note, *notes), 2, "y", rigid=True, start=0.5)
 
 
 def item_map_thresholds(analysis: Analysis) -> Figure:
@@ -64,7 +64,7 @@ def item_map_thresholds(analysis: Analysis) -> Figure:
         "has an even chance of giving that answer or one that scores higher."
     )
     panels, notes = wright_map(fit, item, logits, names, kinds, about)
-    title = "Person-item map by threshold"
+    title = "Item map by threshold"
     return Figure("item_map_thresholds", title, panels, (note, *notes), 2, "y", rigid=True, start=0.5)
 
 

@@ -3,14 +3,15 @@
 import numpy as np
 
 from rasch_desktop.arrays import Floats, Ints
+from rasch_desktop.diagnostics.code_values import RawScores
 from rasch_desktop.diagnostics.raters.bias import ALPHA, EXTREME_ADJUSTMENT, NOTABLE, Bias, contrasts
+from rasch_desktop.diagnostics.raters.drift import anchored
 from rasch_desktop.models.statements.apply import interactions
 from rasch_desktop.results import wording
 from rasch_desktop.results.analysis import Analysis
 from rasch_desktop.results.output import Subjects
 from rasch_desktop.results.raters import shared
 from rasch_desktop.results.raters.shared import Classes, test_text
-from rasch_desktop.results.raw_scores import CodeValues
 from rasch_desktop.results.table import FLAG, Field, Table, p_field, texts
 from rasch_desktop.words import capital
 
@@ -67,7 +68,7 @@ def bias_table(analysis: Analysis, pair: int) -> Table:
     (first, second), terms = analysis.shared(shared.pairs)[pair], analysis.shared(shared.bias_terms, pair)
     scale, values, ratings = (
         analysis.fit.scale,
-        CodeValues.of(analysis.fit.responses),
+        RawScores.of(analysis.fit.responses),
         analysis.shared(shared.ratings),
     )
     row, column = (each.of(analysis, ratings.observations) for each in (first, second))
@@ -115,6 +116,8 @@ def bias_table(analysis: Analysis, pair: int) -> Table:
         ),
     )
     notes = [meaning, _tests(terms), flag_note(first)]
+    if anchored(analysis.fit) & {first.facet, second.facet}:
+        notes.append("The term of an anchored element includes its drift from the anchor, as in Facets.")
     if any(analysis.fit.responses.facets[each.facet].again for each in (first, second)):
         notes.append("A facet that enters a rating twice is classified by its first place.")
     links = _links((first, terms.first), (second, terms.second))

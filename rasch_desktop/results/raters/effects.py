@@ -9,9 +9,9 @@ from rasch_desktop.diagnostics.raters.effects import ALIKE, FLAT, NOISY, Effects
 from rasch_desktop.results import wording
 from rasch_desktop.results.analysis import Analysis
 from rasch_desktop.results.raters import shared
-from rasch_desktop.results.raters.facets import averages, spread
-from rasch_desktop.results.raters.shared import p_text
+from rasch_desktop.results.raters.facets import AVERAGE, averages, spread
 from rasch_desktop.results.table import FLAG, Field, Table, p_field, texts
+from rasch_desktop.results.wording import p_text
 from rasch_desktop.words import capital, listed
 
 SEVERITY = "How much more severe than the median rater; negative is more lenient."
@@ -46,6 +46,7 @@ def _rater_names(analysis: Analysis) -> Field:
 def effects_table(analysis: Analysis) -> Table:
     (position, facet), found = shared.raters(analysis), analysis.shared(shared.effects)
     flags, statistics, scale = found.flags, analysis.fit_statistics[position], analysis.fit.scale
+    narrow = flags["central tendency"] | flags["restricted range"]
 
     def index(
         name: str, meaning: str, of: Index, flagged: Bools, values: Floats | None = None
@@ -69,8 +70,13 @@ def effects_table(analysis: Analysis) -> Table:
             scale.distance(found.severity.value),
         ),
         *index("noise", NOISE, found.noise, flags["inconsistent"]),
-        *index("variety", VARIETY, found.variety, flags["halo"]),
-        *index("slope", SLOPE, found.slope, flags["central tendency"] | flags["restricted range"]),
+        *index(
+            "variety",
+            VARIETY,
+            found.variety,
+            found.variety.significant & (found.variety.value <= ALIKE) & (flags["halo"] | narrow),
+        ),
+        *index("slope", SLOPE, found.slope, narrow),
     ]
     if terms := shared.bias_by_criterion(analysis):
         flagged, beyond = (
@@ -81,7 +87,13 @@ def effects_table(analysis: Analysis) -> Table:
             Field(
                 "biased", "Biases", "Criteria on which the rater's bias is flagged.", flagged, 0, flagged > 0
             ),
-            Field("beyond_two", "|t| ≥ 2", "Criteria whose bias passes the customary limit.", beyond, 0),
+            Field(
+                "beyond_two",
+                "Bias t beyond 2",
+                "Criteria whose bias passes the customary limit, as some do by chance.",
+                beyond,
+                0,
+            ),
         ]
     fields += [
         Field("infit", "Infit", wording.INFIT, statistics.infit),
@@ -89,14 +101,14 @@ def effects_table(analysis: Analysis) -> Table:
         Field(
             "observed_average",
             "Average",
-            "The mean of the ratings as given.",
+            AVERAGE,
             analysis.shared(averages, position)[0],
         ),
     ]
     notes = (
         "Severity is against the median rater. The others are 1 for a typical rater: high noise means inconsistent; "
-        "low variety, ratings too alike across criteria; low slope, weak and strong work rated alike. Each p belongs "
-        "to the index on its left.",
+        "low variety, ratings too alike across criteria; low slope, weak and strong work rated alike. A narrow range "
+        "lowers the variety too, and is then not called halo. Each p belongs to the index on its left.",
         RULES,
         "An index is empty where the plan cannot show it: variety needs several criteria, and slope a second rater.",
     )
@@ -192,7 +204,7 @@ def panel_table(analysis: Analysis) -> Table:
         Field("reading", "Reading", "How to read it.", reading),
     )
     note = "Group-level indicators after Myford and Wolfe (2004), as used by Farrokhi and Esfandiari (2011)."
-    return Table("rater_panel", "Rater effects as a group", fields, (note,))
+    return Table("rater_panel", "Raters as a group", fields, (note,))
 
 
 def overall_agreement(analysis: Analysis) -> str:
@@ -237,4 +249,4 @@ def agreement_table(analysis: Analysis) -> Table:
         f"Ratings are paired where they share their {names}; weights play no part. Far more agreement than expected "
         "means that raters are not independent, and standard errors are then too small.",
     )
-    return Table("agreement", "Rater agreement", fields, notes, {position: np.arange(len(facet))})
+    return Table("agreement", "Agreement", fields, notes, {position: np.arange(len(facet))})

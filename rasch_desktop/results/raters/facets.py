@@ -6,6 +6,7 @@ import numpy as np
 
 from rasch_desktop.arrays import Bools, Floats
 from rasch_desktop.data.responses import ITEMS, PERSONS
+from rasch_desktop.diagnostics.code_values import averaging_note
 from rasch_desktop.diagnostics.raters.averages import ChiSquare, chi_squares, fair_averages, observed_averages
 from rasch_desktop.diagnostics.reliability import Reliability
 from rasch_desktop.results import measures, wording
@@ -16,12 +17,13 @@ from rasch_desktop.results.table import Field, Table, p_field, texts
 from rasch_desktop.words import capital
 
 REAL = "Standard errors are real ones: multiplied by √infit where infit is above 1."
+AVERAGE = "The mean of the ratings, after any reversal."
 FAIR = "The average rating to be expected had everything else been typical: raters, criteria and tasks alike."
 
 
 def averages(analysis: Analysis, facet: int) -> tuple[Floats, Floats]:
     """Observed and fair."""
-    return observed_averages(analysis.fit, facet), fair_averages(analysis.fit, facet)
+    return observed_averages(analysis.fit.responses, facet), fair_averages(analysis.fit, facet)
 
 
 def errors(analysis: Analysis, facet: int) -> Floats:
@@ -72,12 +74,13 @@ def items(analysis: Analysis) -> Table:
 def _with_averages(analysis: Analysis, facet: int, table: Table) -> Table:
     observed, fair = analysis.shared(averages, facet)
     added = (
-        Field("observed_average", "Average", "The mean of the ratings as given.", observed),
+        Field("observed_average", "Average", AVERAGE, observed),
         Field("fair_average", "Fair average", FAIR, fair),
     )
     at = [field.name for field in table.fields].index("measure")
     origin = "zero" if analysis.fit.spec.raters.fair_score == "zero" else "its mean, without extreme scores"
     note = f"The fair average is the expected rating with every other facet at {origin}."
+    note = f"{note} {averaging_note(analysis.fit.responses)}".strip()
     se = analysis.fit.scale.distance(errors(analysis, facet))
     rest = (replace(field, values=se) if field.name == "se" else field for field in table.fields[at:])
     notes = note, *table.notes, *[REAL] * analysis.fit.spec.raters.real_se
@@ -107,7 +110,7 @@ def facet_summary(analysis: Analysis) -> Table:
         rows.append((name, f, _counted(analysis, f)))
         if (measured := np.isfinite(estimates.measure + estimates.se))[~_counted(analysis, f)].any():
             rows.append((f"{name}, with extreme scores", f, measured))
-    return _summary(analysis, "facets", "Separation and chi-squares by facet", "Facet", rows)
+    return _summary(analysis, "facets", "Separation by facet", "Facet", rows)
 
 
 def group_summary(analysis: Analysis) -> Table:
@@ -118,7 +121,7 @@ def group_summary(analysis: Analysis) -> Table:
         for number, label in enumerate(each.labels)
         if (chosen := (each.group == number) & _counted(analysis, each.facet)).any()
     ]
-    return _summary(analysis, "group_separation", "Separation and chi-squares by group", "Group", rows)
+    return _summary(analysis, "group_separation", "Separation by group", "Group", rows)
 
 
 def _summary(

@@ -5,10 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from rasch_desktop.arrays import Ints, ratio
-from rasch_desktop.diagnostics.raters.ratings import code_values, taking_part
+from rasch_desktop.diagnostics.code_values import averaging_note, code_values
+from rasch_desktop.diagnostics.raters.ratings import taking_part
 from rasch_desktop.models.normal import Z_95
 from rasch_desktop.results.analysis import Analysis
 from rasch_desktop.results.figure import Axis, Boxes, Figure, Mark, Panel, Points, Rule
+from rasch_desktop.results.lettering import shortened
 from rasch_desktop.results.output import Subjects
 from rasch_desktop.results.plots.common import number, span
 from rasch_desktop.results.prose import Paragraph, prose
@@ -69,6 +71,8 @@ def _sentences(analysis: Analysis, rater: int) -> list[str]:
         f"This rests on {counted(count, 'rating')}. Your average is {observed[rater]:.2f}. "
         f"Typical work would get {fair[rater]:.2f} from you and {np.nanmedian(fair):.2f} from the typical rater."
     )
+    if note := averaging_note(analysis.fit.responses):
+        summary += f" {note}"
     if total := pairs.opportunities[rater]:
         summary += (
             f" You agreed exactly with another rater {pairs.exact[rater] / total:.0%} of the time; "
@@ -106,10 +110,12 @@ def _categories(analysis: Analysis, rater: int, own: Ints) -> Panel:
             np.bincount(place[np.arange(len(own)), ratings.score[own]], None, len(values)), np.array(len(own))
         )
     )
-    x = np.arange(len(values), dtype=float)
+    x, names = np.arange(len(values), dtype=float), [f"{value:g}" for value in values]
+    if averaging_note(fit.responses) and len(set(fit.responses.codes)) == 1:
+        names = [f"{shortened(fit.responses.codes[0][int(k)], 14)} ({k:g})" for k in values]
 
     def about(n: int) -> str:
-        return f"Rating {values[n]:g}\nYou {given[n]:.0f}%, a typical rater {typical[n]:.0f}%"
+        return f"Rating {names[n]}\nYou {given[n]:.0f}%, a typical rater {typical[n]:.0f}%"
 
     marks = (
         Boxes(x - 0.38, x + 0.38, 0 * x, given, style=PERSON, name="You", hover=about),
@@ -121,7 +127,7 @@ def _categories(analysis: Analysis, rater: int, own: Ints) -> Panel:
             hover=about,
         ),
     )
-    ticks = tuple((float(n), f"{value:g}") for n, value in enumerate(values))[:: -(-len(values) // 12)]
+    ticks = tuple((float(n), name) for n, name in enumerate(names))[:: -(-len(values) // 12)]
     up = Axis("% of ratings", (0, max(given.max(), typical.max(), 1) * 1.1))
     return Panel(Axis("Rating", (-0.6, len(values) - 0.4), ticks), up, marks, "Use of the scale", 300, HEIGHT)
 

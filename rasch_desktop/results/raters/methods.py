@@ -10,7 +10,7 @@ from rasch_desktop.results.raters import shared
 from rasch_desktop.results.raters.bias_tables import convention
 from rasch_desktop.results.raters.overview import no_raters
 from rasch_desktop.results.table import Table
-from rasch_desktop.words import capital
+from rasch_desktop.words import capital, listed
 
 
 def methods(analysis: Analysis) -> Table:
@@ -46,10 +46,11 @@ def _effects(analysis: Analysis) -> str:
     if no_raters(analysis):
         return ""
     roles, facets = shared.parts(analysis), analysis.fit.responses.facets
-    criteria = "" if roles.criterion is None else f", {facets[roles.criterion].name} as the criteria"
+    named = {"raters": roles.rater, "criteria": roles.criterion, "persons rated": roles.person}
+    parts = [f"the {role} ({facets[f].name})" for role, f in named.items() if f is not None]
     return (
-        f"{capital(shared.raters(analysis)[1].name)} is taken as the raters{criteria} and {facets[roles.person].name} "
-        "as those rated. Halo is tested by the variance of a rater's ratings of one performance, given their total; "
+        f"The facets that count are {listed(parts)}. "
+        "Halo is tested by the variance of a rater's ratings of one performance, given their total; "
         "range by the slope of a rater's ratings on the person measures; inconsistency by squared residuals. Each "
         f"is compared with the typical rater's, allows for the fitted measures, and is tested at p < {ALPHA}."
     )

@@ -1,7 +1,9 @@
 """The catalogue's entries for an analysis with many facets."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from rasch_desktop.results.analysis import Analysis
 from rasch_desktop.results.figure import Figure
@@ -11,6 +13,7 @@ from rasch_desktop.results.raters.methods import methods
 from rasch_desktop.results.raters.overview import no_raters, overview, table_id
 from rasch_desktop.results.raters.plan import judging_plan
 from rasch_desktop.results.raters.ruler import ruler
+from rasch_desktop.results.table import Table
 from rasch_desktop.words import capital
 
 ITEM_BASED = (
@@ -21,6 +24,7 @@ NO_ITEMS = (
     "Model statements do not single out persons and items. Each facet has its own table, and the all-facet ruler "
     "shows them together."
 )
+NO_SCORES = "A raw score's measure depends on who gave the ratings. The fair scores allow for that."
 
 
 def _plan(analysis: Analysis) -> Figure:
@@ -42,7 +46,15 @@ def _no_plan(analysis: Analysis) -> str | None:
     return None if len(responses.measured) > 1 or responses.persons.again else "There is only one facet."
 
 
-_rated = partial(Output, section="Raters", objection=no_raters)
+def _rated(id: str, title: str, build: Callable[..., Table | Figure], **more: Any) -> Output:
+    def as_now(analysis: Analysis, *subject: int) -> Table | Figure:
+        now, note = shared.now(analysis)
+        found = build(now, *subject)
+        return replace(found, notes=(*found.notes, note)) if note else found
+
+    return Output(id, title, "Raters", as_now, objection=no_raters, **more)
+
+
 _paired = partial(Output, section="Bias", subjects=bias_tables.each_pair, objection=_no_pairs)
 
 JUDGING_PLAN = Output("judging_plan", "Judging plan", "Raters", _plan, "figure", objection=_no_plan)
@@ -83,6 +95,7 @@ def with_many_facets(analysis: Analysis, general: dict[str, Output]) -> list[Out
         adapted["persons"] = replace(
             general["persons"], title="Fair scores and measures", build=facets.persons
         )
+        adapted["scores"] = replace(general["scores"], objection=lambda _: NO_SCORES)
         adapted["items"] = replace(general["items"], build=facets.items)
     tables = [
         Output(

@@ -10,8 +10,8 @@ from rasch_desktop.results.prose import Paragraph, prose
 from rasch_desktop.results.raters import quality, shared
 from rasch_desktop.results.raters.effects import overall_agreement
 from rasch_desktop.results.raters.facets import averages, spread
-from rasch_desktop.results.raters.shared import p_text
 from rasch_desktop.results.table import Table
+from rasch_desktop.results.wording import p_text
 from rasch_desktop.words import capital, counted, listed
 
 EFFECTS = {
@@ -22,6 +22,7 @@ EFFECTS = {
     "central tendency": "Keeping to the middle of the scale",
     "restricted range": "Keeping to one part of the scale",
 }
+DRIFT = "Measures, bias terms and fair scores keep the anchors, so fair scores do not correct for a rater's drift."
 
 
 def table_id(analysis: Analysis, facet: int) -> str:
@@ -53,17 +54,18 @@ def overview(analysis: Analysis) -> Table:
         Paragraph("Fair scores", _fair_scores(analysis, roles.person), table_id(analysis, roles.person)),
     ]
     others = sorted(set(fit.responses.measured) - {roles.person}, key=lambda f: (f != roles.rater, f))
-    paragraphs += [Paragraph("Differences", _differences(analysis, f), table_id(analysis, f)) for f in others]
+    now, basis = shared.now(analysis)
+    paragraphs += [Paragraph("Differences", _differences(now, f), table_id(analysis, f)) for f in others]
     if not no_raters(analysis):
         paragraphs += [
-            *_effects(analysis),
-            Paragraph("Bias", _bias(analysis), "bias_map"),
-            Paragraph("Agreement", overall_agreement(analysis), "agreement"),
+            *_effects(now),
+            Paragraph("Bias", _bias(now), "bias_map"),
+            Paragraph("Agreement", overall_agreement(now), "agreement"),
         ]
     paragraphs += [
         Paragraph("Rating scale", _scales(analysis), "guidelines"),
         Paragraph("Unexpected ratings", _unexpected(analysis), "unexpected"),
-        Paragraph("Anchors", general.anchors(analysis)),
+        Paragraph("Anchors", general.anchors(analysis) + f" {basis} {DRIFT}" * bool(basis)),
         Paragraph("Set aside", " ".join(fit.notices), "methods"),
     ]
     return prose("overview", "Overview", paragraphs)
@@ -80,7 +82,7 @@ def _fair_scores(analysis: Analysis, person: int) -> str:
         return ""
     most = int(np.nanargmax(gap))
     text = (
-        f"The {facet.name} measures have reliability {measures.reliability:.2f}, so about "
+        f"The measures of {wording.name(facet.name)} have reliability {measures.reliability:.2f}, so about "
         f"{max(measures.strata, 1):.1f} levels can be told apart. Fair averages put every other facet at a typical "
         f"level; they differ from the plain averages by {np.nanmean(gap):.2f} points on average, and most for "
         f"{facet.labels[most]} ({observed[most]:.2f} becomes {fair[most]:.2f})."

@@ -13,7 +13,7 @@ from rasch_desktop.models.rating_scales import rating_scale_names
 from rasch_desktop.results.analysis import Analysis
 from rasch_desktop.results.output import Action, Selection
 from rasch_desktop.results.raters import shared
-from rasch_desktop.results.table import FLAG, Field, Table, texts
+from rasch_desktop.results.table import FLAG, Field, Table, df_and_p, texts
 from rasch_desktop.words import counted, listed
 
 DESIRABLE = "Thresholds advance by 1.4 logits or more (desirable only)"
@@ -72,7 +72,7 @@ def guidelines(analysis: Analysis) -> Table:
         f"After Linacre (2004). {FLAG} Not met: consider merging or redefining those categories. An advance of 1.4 "
         "logits lets a rating be read as a run of separate hurdles; measurement does not need it."
     )
-    return Table("guidelines", "Rating scale guidelines", fields, (note,))
+    return Table("guidelines", "Scale guidelines", fields, (note,))
 
 
 def surprises(analysis: Analysis) -> Unexpected:
@@ -99,15 +99,20 @@ def model_fit(analysis: Analysis) -> Table:
             100 * (1 - weight @ ratings.raw**2 / total),
             "Of the ratings, by the measures.",
         ),
-        ("Pearson χ²", pearson.value, "The sum of the squared standardised residuals."),
-        ("df", pearson.df, "Ratings less free parameters."),
-        ("p", pearson.p, "A rough guide only: large samples nearly always misfit."),
+        (
+            "Pearson χ²",
+            pearson.value,
+            "The sum of the squared standardised residuals. Large samples nearly always misfit.",
+        ),
     ]
     names, values, meanings = map(texts, zip(*rows, strict=True))
     flagged = np.isin(np.arange(len(rows)), [2] * (two > 5.5) + [4] * (three > 1.5))
     fields = (
         Field("name", "Figure", "What is counted.", names),
         Field("value", "Value", "The figure.", values, flagged=flagged),
+        *df_and_p(
+            len(rows), -1, pearson.df, pearson.p, "A rough guide only; df is ratings less free parameters."
+        ),
         Field("meaning", "Meaning", "How to read it.", meanings),
     )
     note = f"{FLAG} marks a share that, to the nearest per cent, is above Linacre's limit."

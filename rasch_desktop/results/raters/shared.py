@@ -8,21 +8,19 @@ import numpy as np
 
 from rasch_desktop.arrays import Bools, Ints
 from rasch_desktop.data.columns import column_of
-from rasch_desktop.data.dataset import Column
 from rasch_desktop.data.responses import PERSONS, Facet
+from rasch_desktop.diagnostics.fairness.groups import of_column
 from rasch_desktop.diagnostics.raters.agreement import Agreement, agreement
 from rasch_desktop.diagnostics.raters.averages import ChiSquare
 from rasch_desktop.diagnostics.raters.bias import Bias, bias
+from rasch_desktop.diagnostics.raters.drift import anchored, released
 from rasch_desktop.diagnostics.raters.effects import Effects, rater_effects
 from rasch_desktop.diagnostics.raters.ratings import Parts, all_residuals, taking_part
 from rasch_desktop.diagnostics.residuals import Residuals
 from rasch_desktop.errors import Refusal
 from rasch_desktop.results.analysis import Analysis
+from rasch_desktop.results.wording import p_text
 from rasch_desktop.words import capital, listed
-
-
-def p_text(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
 
 
 def test_text(test: ChiSquare) -> str:
@@ -41,6 +39,25 @@ def raters(analysis: Analysis) -> tuple[int, Facet]:
     position = parts(analysis).rater
     assert position is not None
     return position, analysis.fit.responses.facets[position]
+
+
+def now(analysis: Analysis) -> tuple[Analysis, str]:
+    """The analysis by which to judge raters, and what to say of it.
+
+    One who has drifted from an anchor would otherwise seem as they once were, but biased on every criterion.
+    """
+    if not anchored(analysis.fit):
+        return analysis, ""
+    if free := analysis.shared(_released):
+        return free, "Raters are judged as they rate in these data, from a second fit without the anchors."
+    return analysis, (
+        "The design needs its anchors, so severity is as anchored. A rater who has drifted shows a large "
+        "displacement, and may seem biased on every criterion."
+    )
+
+
+def _released(analysis: Analysis) -> Analysis | None:
+    return Analysis(fit) if (fit := released(analysis.fit)) else None
 
 
 def ratings(analysis: Analysis) -> Residuals:
@@ -69,15 +86,21 @@ def classes(analysis: Analysis) -> list[Classes]:
         responses.measured, key=lambda f: (f != roles.rater, f == roles.person, f != roles.criterion)
     )
     found = [Classes(responses.facets[f].name, responses.facets[f].labels, f) for f in order]
-    groupings: list[tuple[int, Column]] = [(PERSONS, column) for column in responses.groups.values()]
+    found += [
+        Classes(each.name, each.labels, PERSONS, each.member)
+        for each in map(of_column, responses.groups.values())
+    ]
     for f in order:
         facet = responses.facets[f]
         if (settings := analysis.fit.spec.facets.get(facet.name)) and settings.groups:
-            cells = (settings.groups.get(label, "") for label in facet.labels)
-            groupings.append((f, column_of(f"{facet.name} group", cells)))
-    for f, column in groupings:
-        filled = np.array([bool(text) for text in column.texts])[column.index]
-        found.append(Classes(column.name, column.texts, f, np.where(filled, column.index.astype(int), -1)))
+            # These are never cut into bands: a Facets file numbers its groups.
+            column = column_of(
+                f"{facet.name} group", (settings.groups.get(label, "") for label in facet.labels)
+            )
+            filled = np.array([bool(text) for text in column.texts])[column.index]
+            found.append(
+                Classes(column.name, column.texts, f, np.where(filled, column.index.astype(int), -1))
+            )
     return found
 
 

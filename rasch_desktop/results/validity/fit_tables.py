@@ -1,5 +1,7 @@
 """Tables of item fit: conditional, and RUMM-style."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from rasch_desktop.arrays import Floats
@@ -7,7 +9,7 @@ from rasch_desktop.data.responses import ITEMS, PERSONS
 from rasch_desktop.results import wording
 from rasch_desktop.results.analysis import Analysis
 from rasch_desktop.results.measures import occasion_fields
-from rasch_desktop.results.table import FLAG, Field, Table, p_field, texts
+from rasch_desktop.results.table import FLAG, Field, Table, df_and_p, p_field, texts
 from rasch_desktop.results.validity import evidence, findings, verdicts
 from rasch_desktop.results.validity.findings import Basis
 
@@ -151,11 +153,7 @@ def rumm_summary(analysis: Analysis) -> Table:
         ]
     rows += [
         ("Item-trait chi-square", chi_square),
-        ("Degrees of freedom of the chi-square", degrees),
-        ("p of the chi-square", p),
         ("Class intervals", found.count.shape[1]),
-    ]
-    rows += [
         ("Person separation index (PSI) with extreme scores", found.psi[0]),
         ("PSI without extreme scores", found.psi[1]),
     ]
@@ -164,7 +162,11 @@ def rumm_summary(analysis: Analysis) -> Table:
         "of Warm's estimates that is not error: 0.70 is usually asked for comparing groups, and 0.90 for individuals.",
         RUMM_STYLE,
     )
-    return named_values("rumm_summary", "RUMM-style summary", rows, notes)
+    table = named_values("rumm_summary", "RUMM-style summary", rows, notes)
+    test = df_and_p(
+        len(rows), 4, degrees, p, "The nominal chance of so large a chi-square, if the items fit."
+    )
+    return replace(table, fields=(*table.fields, *test))
 
 
 def named_values(table_id: str, title: str, rows: list[tuple[str, float]], notes: tuple[str, ...]) -> Table:

@@ -138,7 +138,7 @@ def q3(analysis: Analysis) -> Table:
     )
     method = Q3
     if len(known):
-        method += f" That mean is {found.mean_q3:z.3f}."
+        method += f" That mean is {found.mean_q3:z.3f}.".replace("-", "−")
     if len(shown) < len(known):
         method += f" Listed: the highest {len(shown):,} of {counted(len(known), 'pair')}."
     notes = verdicts.dependence(analysis, basis), method, verdicts.grounds(analysis, basis)

@@ -88,6 +88,8 @@ def item_fit(analysis: Analysis, basis: Basis) -> str:
         sentences.append(
             f"Less predictable than the model expects (underfit): {listed(noisy)}. Check the wording and scoring, "
             "or drop items one at a time, the worst first, since one bad item shifts the others' fit."
+            + " Guided Reduction, beside the table of items, does that for you."
+            * (len(noisy) > 2)
         )
     if muted := named(-1):
         sentences.append(

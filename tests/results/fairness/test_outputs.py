@@ -11,6 +11,7 @@ from rasch_desktop.errors import Refusal
 from rasch_desktop.examples import EXAMPLES
 from rasch_desktop.export.figures import figure_png
 from rasch_desktop.models.partial_credit import PartialCredit
+from rasch_desktop.models.spec import Anchors
 from rasch_desktop.results.analysis import Analysis
 from rasch_desktop.results.catalogue import for_report, result
 from rasch_desktop.results.fairness import shared
@@ -297,3 +298,19 @@ def test_dif_is_the_same_however_many_items_are_taken_at_once(monkeypatch):
     whole = numbers()
     monkeypatch.setattr("rasch_desktop.diagnostics.fairness.matched.BLOCK", 1)
     assert numbers() == pytest.approx(whole, nan_ok=True)
+
+
+def test_anchors_of_persons_do_not_pass_for_the_effect_of_dif():
+    table, anchors = answers(3, 800, shift=1), {"p0": 8.0, "p1": -8.0}
+    found = result(
+        analysed(table, method="jmle", person_estimator="wle", anchors=Anchors(persons=anchors)), "dif_impact"
+    )
+    assert 0 < found["largest"].max() < 2
+
+
+def test_change_in_logits_is_not_tested_against_change_in_sd_units():
+    table = pd.concat([answers(7).assign(visit="pre"), answers(8).assign(visit="post")])
+    notes = " ".join(
+        compare_versions({m: analysed(table, model=m, method="mml").fit for m in ("pcm", "grm")}).notes
+    )
+    assert "compare effect sizes" in notes and "The mean change" not in notes

@@ -10,7 +10,7 @@ import rasch_desktop
 from rasch_desktop.bundled import RESOURCES
 from rasch_desktop.errors import Refusal
 from rasch_desktop.estimation.connectivity import Disconnected
-from rasch_desktop.models.spec import FacetSettings, RaterOptions
+from rasch_desktop.models.spec import Anchors, FacetSettings, RaterOptions, Spec
 from rasch_desktop.results.analysis import Analysis
 from rasch_desktop.results.catalogue import entries, for_report, outputs, result
 from rasch_desktop.results.figure import Figure
@@ -154,3 +154,61 @@ def test_the_plan_of_a_refused_design_shows_its_subsets():
     figure = judging_plan(refusal.value.responses, refusal.value.subsets)
     assert [(mark.name, len(mark.x0)) for mark in figure.legend] == [("Subset 1", 30), ("Subset 2", 30)]
     assert "anchor" in figure.notes[-1]
+
+
+@pytest.mark.parametrize("model", ["rsm", "facets"])
+def test_a_rater_who_drifts_from_an_anchor_is_judged_as_they_rate_now(model):
+    options = {"model": model} | ({"statements": ["?,?,?,R"]} if model == "facets" else {})
+    free = fitted(ESSAYS, **options)
+    labels, measures = free.fit.responses.facets[-1].labels, free.fit.facets[-1].measure
+    anchors = dict(zip(labels, measures.tolist(), strict=True))
+    anchors[labels[measures.argmax()]] -= 0.8
+    anchors[labels[measures.argmin()]] += 0.8
+    held = fitted(ESSAYS, spec=Spec(facets={"rater": FacetSettings(anchors=anchors)}), **options)
+    wanted, found = (result(analysis, "rater_effects") for analysis in (free, held))
+    assert found["findings"].tolist() == wanted["findings"].tolist()
+    assert found["severity"] == pytest.approx(wanted["severity"], abs=1e-4)
+    assert "without the anchors" in found.notes[-1]
+    assert "includes its drift" in result(held, "bias").notes[-1]
+    assert result(held, "facet_rater")["measure"].tolist() == pytest.approx(list(anchors.values()))
+
+
+def test_a_drifting_criterion_is_no_bias_of_the_raters():
+    free = fitted(ESSAYS, model="rsm")
+    anchors = dict(zip(free.fit.responses.items.labels, free.fit.items.measure.tolist(), strict=True))
+    anchors["Ideas"] += 1
+    held = fitted(ESSAYS, model="rsm", anchors=Anchors(items=anchors))
+    found, wanted = (result(analysis, "rater_effects")["biased"] for analysis in (held, free))
+    assert found.tolist() == wanted.tolist()
+
+
+def test_raters_that_only_anchors_link_are_judged_as_anchored():
+    apart = SMALL.assign(rater=SMALL.rater + np.where(SMALL.id < "E016", " 1", " 2"))
+    held = fitted(
+        apart, model="rsm", spec=Spec(facets={"rater": FacetSettings(anchors={"Self 1": -1, "Self 2": -1})})
+    )
+    assert "needs its anchors" in result(held, "rater_effects").notes[-1]
+
+
+def test_a_tiny_p_is_not_shown_as_zero():
+    table = result(
+        fitted(SMALL, model="rsm", anchors=Anchors(items={CRITERIA[0]: 4, CRITERIA[1]: -4})), "model_fit"
+    )
+    assert next(field for field in table.fields if field.name == "p").text(-1) == "<0.0001"
+
+
+def test_feedback_names_ratings_that_are_words():
+    words = SMALL.assign(
+        **{
+            c: np.array(["never", "sometimes", "always"])[(SMALL[c].fillna(3).astype(int) - 1) // 2]
+            for c in CRITERIA
+        }
+    )
+    page = result(fitted(words), "rater_feedback")
+    assert [name for _, name in page.panels[0].x.ticks] == ["never (0)", "sometimes (1)", "always (2)"]
+    assert "as 0, 1, 2" in page.notes[0]
+
+
+def test_ages_are_banded_for_bias_too():
+    analysis = fitted(SMALL.assign(age=SMALL.id.str[1:].astype(int) + 20), groups="age")
+    assert len(set(result(analysis, "bias", "Rater × Age")["second"])) == 3

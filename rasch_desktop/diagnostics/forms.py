@@ -1,0 +1,59 @@
+"""The sets of items that one person can meet. After a split, nobody meets them all."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from rasch_desktop.arrays import Bools, Ints
+from rasch_desktop.data.responses import Responses
+from rasch_desktop.estimation.fit import Fit
+from rasch_desktop.models.revisions.form import levels, revised_form, sources
+
+
+def forms(fit: Fit) -> dict[str, Bools]:
+    """The calibrated items of each group, the largest group first. Without a split, one form with no name."""
+    responses, calibrated = fit.responses, fit.model.calibrated
+    splits = [revision for revision in fit.spec.revisions if revision.kind == "split"]
+    entries = revised_form(fit.spec, responses.groups) if splits else {}
+    whole = np.array([not (item in entries and entries[item].split) for item in responses.items.labels])
+    if whole[calibrated].all():
+        return {"": calibrated}
+    answers = np.flatnonzero(~whole[responses.items.element])
+    person, item = responses.persons.element[answers], responses.items.element[answers]
+    names, members, open_to = [], [], []
+    for split in splits:
+        column = responses.groups[split.name]
+        groups, level = levels(column, split), np.full(len(column.texts), -1)
+        for number, places in enumerate(groups.values()):
+            level[places] = number
+        met = np.tile(whole, (len(groups) + 1, 1))
+        met[level[column.index[person]], item] = True
+        names.append([f"{split.name} {group}" for group in groups])
+        members.append(level[column.index])
+        open_to.append(met)
+    kinds, count = np.unique(members, axis=1, return_counts=True)
+    found: dict[str, Bools] = {}
+    for kind in kinds.T[np.argsort(-count, kind="stable")]:
+        if (kind >= 0).all():
+            name = ", ".join(dict.fromkeys(own[n] for own, n in zip(names, kind, strict=True)))
+            found[name] = calibrated & np.all([met[n] for met, n in zip(open_to, kind, strict=True)], axis=0)
+    return found or {"": calibrated & whole}
+
+
+def rejoined(fit: Fit) -> tuple[Responses, Ints]:
+    """With the parts of each split item as one item again; and for each item, its first part."""
+    responses, origins = fit.responses, sources(fit.spec, fit.responses)
+    place = {origin: n for n, origin in enumerate(dict.fromkeys(origins))}
+    whole = np.array([place[origin] for origin in origins], np.int32)
+    _, first, parts = np.unique(whole, return_index=True, return_counts=True)
+    if len(place) == len(origins):
+        return responses, first
+    labels = [
+        " + ".join(origins[i]) if n > 1 else responses.items.labels[i]
+        for i, n in zip(first, parts, strict=True)
+    ]
+    codes = tuple(
+        max((responses.codes[i] for i in np.flatnonzero(whole == n)), key=len) for n in range(len(place))
+    )
+    items = replace(responses.items, labels=labels, element=whole[responses.items.element])
+    return replace(responses, facets=(responses.persons, items), codes=codes), first
