@@ -177,6 +177,18 @@ def test_blocks_that_skip_nodes_lose_nothing(name, missing, monkeypatch):
     np.testing.assert_allclose(narrow.threshold_se, whole.threshold_se, rtol=1e-5)
 
 
+@pytest.mark.parametrize(("dense", "small"), [(0, 0), (1, 0), (1, np.inf)])
+def test_thinly_answered_items_get_the_same_errors_by_every_route(dense, small, monkeypatch):
+    responses = sample("gpcm", 4_000, 5, 0.93, items=60)[0]
+    monkeypatch.setattr(information, "SMALL", np.inf)
+    with monkeypatch.context() as as_tables:
+        as_tables.setattr(problem, "fastest", lambda matrix: matrix.toarray())
+        exact = mml(responses, "gpcm")
+    monkeypatch.setattr(information, "SMALL", small)
+    monkeypatch.setattr(information, "DENSE", dense)
+    np.testing.assert_allclose(mml(responses, "gpcm").threshold_se, exact.threshold_se, rtol=2e-3)
+
+
 def test_the_nominal_model_with_equal_discriminations_is_the_partial_credit_model():
     responses = sample("pcm", 20_000, 6)[0]
     credit, nominal = mml(responses, "pcm"), mml(responses, "nrm")
