@@ -12,6 +12,7 @@ from rasch_desktop.estimation.fit import Estimates, Status
 from rasch_desktop.estimation.persons import Scorer
 from rasch_desktop.estimation.rows import Rows
 from rasch_desktop.estimation.sample import Sample
+from rasch_desktop.models.revisions.splits import item_sets
 from rasch_desktop.models.spec import Spec
 from rasch_desktop.progress import Progress, silent
 
@@ -55,10 +56,11 @@ def measure_facets(
     return facets
 
 
-def widest_measures(responses: Responses, calibration: Calibration, scorer: Scorer) -> Floats:
+def widest_measures(responses: Responses, spec: Spec, calibration: Calibration, scorer: Scorer) -> Floats:
     """The lowest and the highest measure that a person could have, with the raters and tasks that they met."""
     if len(responses.facets) == 2:
-        return scorer.ends()
+        ends = [scorer.ends(items) for items in item_sets(spec, responses, scorer.model.calibrated).values()]
+        return np.array([np.min(ends), np.max(ends)])
     low, high = (
         measure_persons(
             _rescored(responses, end[responses.items.element]), calibration, scorer, silent

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy import sparse, special
 
-from rasch_desktop.arrays import Floats, Ints
+from rasch_desktop.arrays import Bools, Floats, Ints
 from rasch_desktop.data.responses import PERSONS
 from rasch_desktop.estimation.cells import Cells
 from rasch_desktop.estimation.fit import Estimates, Status
@@ -59,12 +59,12 @@ class Scorer:
             spread(found.measure), spread(found.se), status.astype(np.uint8), nothing, spread(found.ml)
         )
 
-    def ends(self) -> Floats:
-        """The measures of the lowest and of the highest possible answers to all the calibrated items."""
+    def ends(self, items: Bools) -> Floats:
+        """The measures of the lowest and of the highest possible answers to these calibrated items."""
         model = self.model
         if isinstance(model, PartialCredit):
-            return self.measure_totals(np.array([model.lowest.sum(), model.highest.sum()])).measure
-        chosen = (model.scores == end_pulls(model).argmin(2)[..., None]) & model.calibrated[:, None]
+            return self.measure_totals(np.array([model.lowest @ items, model.highest @ items]), items).measure
+        chosen = (model.scores == end_pulls(model).argmin(2)[..., None]) & items[:, None]
         return self._by_pattern(sparse.csr_array(chosen.reshape(2, -1).astype(float)), silent).measure
 
     def _by_pattern(self, chosen: sparse.csr_array, progress: Progress) -> Estimates:
@@ -89,9 +89,9 @@ class Scorer:
         cells = Cells(rows.answered(standing, items))
         return scored, merged, self._solve(cells, raw[standing], unit, shift, progress)
 
-    def measure_totals(self, raw: Ints) -> Estimates:
-        """Rasch models only: the measure of each raw score on all the calibrated items."""
-        answered = sparse.csr_array(self.model.calibrated[None].astype(float))
+    def measure_totals(self, raw: Ints, items: Bools | None = None) -> Estimates:
+        """Rasch models only: the measure of each raw score on these items, or on all the calibrated ones."""
+        answered = sparse.csr_array((self.model.calibrated if items is None else items)[None].astype(float))
         cells = Cells(answered[np.zeros(len(raw), int)])
         return self._solve(cells, raw, np.arange(len(raw)), np.zeros(len(raw)), silent)
 

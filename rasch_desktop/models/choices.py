@@ -84,7 +84,8 @@ METHODS = _by_id(
     Choice(
         "jmle",
         "Joint maximum likelihood (JMLE)",
-        "The method of Winsteps and Facets. It spreads the items of a short test too far.",
+        "The method of Winsteps and Facets, and the usual one with raters. Where each person has only a few answers, "
+        "it spreads the measures too far; CML and MML do not.",
     ),
     Choice(
         "pairwise",
@@ -142,7 +143,7 @@ def _to_model(responses: Responses, spec: Spec) -> str | None:
     if responses.statements or spec.model == BY_STATEMENTS:
         return None if responses.statements else "This model needs model statements."
     if spec.model in SLOPE_MODELS and not responses.plain:
-        return "Models with slopes take persons and items only, with no further facets or weights."
+        return "This model takes persons and items only, with no further facets or weights."
     if spec.model in ("rasch", "2pl") and responses.categories > 2:
         return (
             f"The dichotomous model needs two answer options, but “{labels[int(sizes.argmax())]}” has "
@@ -168,7 +169,7 @@ def _to_method(responses: Responses, spec: Spec) -> str | None:
         return None
     name = "Pairwise estimation" if spec.method == "pairwise" else spec.method.upper()
     if len(responses.facets) > 2 and spec.method in CONDITIONAL:
-        return f"{name} takes persons and items only, and these data also have {responses.facets[2].name}. Use JMLE."
+        return f"{name} takes persons and items only, and these data have the facet “{responses.facets[2].name}”. Use JMLE."
     if responses.weight is not None:
         return f"{name} cannot weight the answers. Use JMLE."
     persons = spec.facets.get(responses.persons.name)

@@ -90,7 +90,7 @@ def _method(responses: Responses, spec: Spec, model: str) -> tuple[str, str]:
     if len(responses.facets) > 2:
         return (
             "jmle",
-            f"Joint estimation (JMLE) measures {responses.facets[2].name} as well as persons and items.",
+            f"Joint estimation (JMLE) measures the facet “{responses.facets[2].name}” as well as persons and items.",
         )
     if spec.anchors.persons:
         return "jmle", "Joint estimation (JMLE) is needed to anchor persons."

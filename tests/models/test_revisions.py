@@ -277,3 +277,12 @@ def test_an_instrument_scores_the_original_answers_as_the_analysis_did(data, opt
 def test_what_an_instrument_cannot_score_is_refused(data, revision):
     with pytest.raises(Refusal, match="back under Analysis"):
         api.publish(fitted(data, revision), "Revised")
+
+
+@pytest.mark.parametrize("model", ["pcm", "gpcm"])
+def test_after_a_split_0_and_100_can_still_be_reached(data, model):
+    ends = pd.DataFrame([[f"{sex}{x}", sex, *[x] * 8] for sex in "fm" for x in (0, 3)], columns=data.columns)
+    revision = Revision.split("sex", "A", "H")
+    fit = fitted(pd.concat([data, ends], ignore_index=True), revision, model=model, scaling=Scaling("0-100"))
+    measures = rd.table(fit, "persons").measure[-4:]
+    assert (measures.min(), measures.max()) == pytest.approx((0, 100), abs=1e-4)
