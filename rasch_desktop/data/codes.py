@@ -14,7 +14,6 @@ SUSPECT_CODES = MISSING_CODES | {
 
 _NUMBER = re.compile(r"[+-]?(\d{1,15}([.,]\d*)?|[.,]\d+)(e[+-]?0?\d)?")
 _PLAIN = str.maketrans({"−": "-", "–": "-", "—": "-", "’": "'", "\u200b": None, "\ufeff": None})
-_IN_FULL = {"y": "yes", "n": "no"}
 _NO_ANSWER = re.compile(
     r"[.?*-]+|#?n[/.]?a\.?|<na>|n/?t|nan|null|#null!|missing|omitted|skipped|refused|declined"
     r"|no (answer|response)|not (tested|applicable|answered|assessed|administered)"
@@ -24,9 +23,9 @@ _NO_ANSWER = re.compile(
 
 @lru_cache(maxsize=1 << 16)
 def key(text: str) -> str:
-    """The same for texts that differ only in case, spaces or how they are written (2, 2.0, 2,0; Y, Yes)."""
+    """The same for texts that differ only in case, spaces or how a number is written (2, 2.0, 2,0)."""
     plain = " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN).casefold().split())
-    return written(_value(plain)) if _NUMBER.fullmatch(plain) else _IN_FULL.get(plain, plain)
+    return written(_value(plain)) if _NUMBER.fullmatch(plain) else plain
 
 
 @lru_cache(maxsize=1 << 16)

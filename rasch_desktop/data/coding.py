@@ -245,7 +245,9 @@ def _doubts(
             Answer("A real answer: give it a category", Layout(kept=tuple(map(draft.shown, batch)))),
         ]
         columns = tuple(dict.fromkeys(items[name].column.name for name in names))
-        meant = likely_meant(text, scale) if len(batch) == 1 and batch[0] not in in_use else None
+        # The items of a long table share a column, where the same text may be another item's answer.
+        safe = columns == tuple(names) or batch[0] not in in_use
+        meant = likely_meant(text, scale) if len(batch) == 1 and safe else None
         if meant and all(meant in layout.codings[name].codes for name in names):
             answers.insert(
                 1,

@@ -29,7 +29,7 @@ class Persons:
 def find_persons(dataset: Dataset, layout: Layout) -> Persons:
     """Every row is a person, except in a long table or with raters, where the ID joins a person's rows."""
     ids, times = columns_in(dataset, layout, Role.PERSON), columns_in(dataset, layout, Role.TIME)
-    notes = []
+    notes: list[str] = []
     if is_long(layout) or layout.columns(Role.FACET):
         if not ids:
             raise Refusal(

@@ -18,9 +18,12 @@ class Correction:
 
 
 def likely_meant(text: str, codes: Sequence[str]) -> str | None:
-    """Agree for Agre, and 3 for 33 or 3?. Only ever offered, never assumed."""
+    """Agree for Agre, Yes for Y, and 3 for 33 or 3?. Only ever offered, never assumed."""
     typed, by_key = key(text), {key(code): code for code in codes}
     bare = typed.strip("?*!`'() ")
+    if len(bare) == 1 and bare.isalpha():
+        in_full = [code for plain, code in by_key.items() if plain[:1] == bare != plain]
+        return in_full[0] if len(in_full) == 1 else None
     if number(bare) is None:
         return next(map(by_key.get, get_close_matches(bare, by_key, 1, 0.8)), None)
     doubled = len(bare) == 2 and bare[0] == bare[1] and number(bare) not in SUSPECT_CODES

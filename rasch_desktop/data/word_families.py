@@ -38,6 +38,8 @@ def word_families(
             and (total >= ENOUGH or len(known) > 1)
             and not given_order([word], orders)
         ]
+        # Y beside Yes is the same answer, not another one to be put in order.
+        rare += [word[0] for word in ("yes", "no") if {word, word[0]} <= found.words.keys() - kept]
         strays[item] = rare if len(rare) < len(found.words) else []
         alike[frozenset(found.words) - set(strays[item])].append(item)
     families: list[WordFamily] = []

@@ -8,7 +8,7 @@ from rasch_desktop.data.codes import key, number
 
 # Lowest first. Words joined by | stand level, so a set that holds two of them is left to the user.
 _KNOWN = (
-    "no < sometimes|maybe|partly|somewhat < yes",
+    "no|n < sometimes|maybe|partly|somewhat < yes|y",
     "false|f < true|t",
     "incorrect|wrong < partial|partly correct|partially correct < correct|right",
     "fail|failed < pass|passed",

@@ -261,8 +261,9 @@ def test_uneven_use_of_a_real_scale_is_not_asked_about(run, answers):
 
 def test_initials_of_yes_and_no(run):
     result = run({f"q{i}": cycle(["No", "Yes", "n", "Y"]) for i in range(4)})
-    assert (result.refusal, result.codes["q0"]) == (None, ("No", "Yes"))
-    assert result.scores[:, 0].tolist() == cycle([0, 1])
+    offered = [each.correction for question in result.proposal.questions for each in question.answers]
+    assert [(each.typed, each.meant) for each in offered if each] == [("Y", "Yes"), ("n", "No")]
+    assert result.refusal and result.codes["q0"] == ("No", "Yes")
 
 
 def test_confirming_an_order_raises_no_new_question(run, survey):
