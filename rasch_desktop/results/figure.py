@@ -124,6 +124,8 @@ class Figure:
     """Labels were laid out for the natural size, so a smaller pane scrolls instead of shrinking."""
     start: float = 0.0
     """The share of the way down that a smaller pane shows first."""
+    narrowed: Callable[[float], "Figure"] | None = None
+    """A rigid figure laid out anew, for panels that together have this width."""
 
     @property
     def legend(self) -> list[Mark]:

@@ -9,7 +9,6 @@ from rasch_desktop.diagnostics.code_values import RawScores
 from rasch_desktop.diagnostics.forms import forms
 from rasch_desktop.diagnostics.joining import joined
 from rasch_desktop.diagnostics.residuals import add_by_element, pieces
-from rasch_desktop.diagnostics.validity.halves import only
 from rasch_desktop.estimation.fit import Estimates, Fit, SlopeErrors, Status
 from rasch_desktop.estimation.persons import Scorer
 from rasch_desktop.models.divide_by_total import Nominal
@@ -131,14 +130,11 @@ def no_scores(analysis: Analysis) -> str | None:
 def scores(analysis: Analysis) -> Table:
     fit, values = analysis.fit, RawScores.of(analysis.fit.responses)
     model, sets = fit.residual_model, forms(fit)
+    scorer = Scorer(model, fit.person_estimator, fit.spec.extreme_adjustment, fit.population or Population())
     parts = []
     for items in sets.values():
-        own = only(model, items)
-        raw = np.arange(own.lowest.sum(), own.highest.sum() + 1)
-        scorer = Scorer(
-            own, fit.person_estimator, fit.spec.extreme_adjustment, fit.population or Population()
-        )
-        parts.append((values.origin[items].sum() + values.spacing * raw, scorer.measure_totals(raw)))
+        raw = np.arange(model.lowest[items].sum(), model.highest[items].sum() + 1)
+        parts.append((values.origin[items].sum() + values.spacing * raw, scorer.measure_totals(raw, items)))
     total, found = np.concatenate([total for total, _ in parts]), joined([found for _, found in parts])
     measure, se = _measure_fields(
         fit, found, "The measure of anyone with this raw score.", fit.person_shrinkage

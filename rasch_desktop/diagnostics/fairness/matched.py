@@ -8,6 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from rasch_desktop.arrays import Floats, Ints
+from rasch_desktop.data.responses import Responses
+from rasch_desktop.data.subsets import with_observations
 from rasch_desktop.diagnostics.fairness.groups import Grouping
 from rasch_desktop.diagnostics.residuals import CACHE_PIECE, Expectations
 from rasch_desktop.estimation.fit import Fit
@@ -41,15 +43,10 @@ class ByItem:
     """Every test of DIF is of one item, so they are taken a few at a time, and memory stays small."""
 
     def __init__(self, fit: Fit) -> None:
-        responses, self._fit = fit.responses, fit
-        shape, numbers = (
-            (len(responses.persons), len(responses.items)),
-            np.arange(len(responses.score), dtype=np.int32),
-        )
-        table = sparse.csr_array(
-            (numbers, responses.items.element, responses.starts.astype(np.int32)), shape
-        ).tocsc()
-        self._order, self._starts = table.data, table.indptr
+        responses = fit.responses
+        self._starts = np.append(0, responses.category_counts.sum(1).cumsum())
+        # Copied once into this order, since picking out an item's answers is slow in a large sample.
+        self._fit = replace(fit, responses=with_observations(responses, _item_order(responses)))
 
     def __iter__(self) -> Iterator[Answers]:
         expectations, starts, person = (
@@ -59,7 +56,9 @@ class ByItem:
         )
         firsts = np.unique(starts[:-1] // BLOCK, return_index=True)[1].tolist()
         for first, end in pairwise([*firsts, len(starts) - 1]):
-            block = self._order[starts[first] : starts[end]]
+            bounds = np.linspace(
+                starts[first], starts[end], (starts[end] - starts[first]) // CACHE_PIECE + 2, dtype=int
+            )
             parts = [
                 (
                     person[r.observations].astype(np.intp),
@@ -69,12 +68,16 @@ class ByItem:
                     r.expected,
                     r.variance,
                 )
-                for r in map(
-                    expectations.residuals,
-                    np.array_split(block.astype(np.intp), len(block) // CACHE_PIECE + 1),
-                )
+                for r in (expectations.residuals(slice(*piece)) for piece in pairwise(bounds))
             ]
             yield Answers(range(first, end), *map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _item_order(responses: Responses) -> Ints:
+    """A stable sort, in half the memory of NumPy's."""
+    numbers, starts = np.arange(len(responses.score), dtype=np.int32), responses.starts.astype(np.int32)
+    shape = len(responses.persons), len(responses.items)
+    return sparse.csr_array((numbers, responses.items.element, starts), shape).tocsc().data
 
 
 @dataclass(frozen=True, eq=False)

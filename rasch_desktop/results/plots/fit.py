@@ -49,7 +49,10 @@ def fit_figure(analysis: Analysis, facet: int, noun: str, style: Style, most_nam
             Rule("y", 1, style=REFERENCE),
             Points(x, y, style=style, hover=about, link=Link(facet, shown)),
         ]
-        furthest = np.argsort(-abs(y - 1), kind="stable")[:most_names]
+        # Only the furthest are sorted: there may be a million persons.
+        gap, place = -abs(y - 1), min(most_names, len(y)) - 1
+        far = np.flatnonzero(gap <= np.partition(gap, place)[place]) if len(y) else shown
+        furthest = far[np.argsort(gap[far], kind="stable")[:most_names]]
         names = {n: shortened(labels[shown[n]]) for n in furthest.tolist()}
         marks += point_names(x, y, names, across, up, WIDTH, HEIGHT)
         return Panel(across, up, tuple(marks), title, WIDTH, HEIGHT)

@@ -30,7 +30,7 @@ class Places(NamedTuple):
     height: float
 
 
-def place_names(logits: Floats, names: list[str], limits: Limits) -> Places:
+def place_names(logits: Floats, names: list[str], limits: Limits, room: float = ROOM) -> Places:
     """The most exact of three layouts that the names allow.
 
     A few names stand side by side at their exact measures. Many short ones are set in lines. Many long ones
@@ -40,10 +40,10 @@ def place_names(logits: Floats, names: list[str], limits: Limits) -> Places:
     widths = np.array([text_width(name) for name in names]) + CLEARANCE + GAP
     low, reach = limits[0], limits[1] - limits[0]
     fraction = (logits - low) / reach
-    if (x := packed(fraction * SHORTEST, widths, ROOM - INDENT)) is not None:
+    if (x := packed(fraction * SHORTEST, widths, room - INDENT)) is not None:
         x += INDENT
         return Places(x, logits, x, logits, names, (x + widths).max(initial=0), SHORTEST)
-    if (columns := int((ROOM - INDENT) / widths.max())) >= 3:
+    if (columns := int((room - INDENT) / widths.max())) >= 3:
         lines = max(SHORTEST // LINE, -(-len(names) // columns))
         while True:
             line, column = in_lines(fraction * lines, columns, lines)
@@ -52,13 +52,14 @@ def place_names(logits: Floats, names: list[str], limits: Limits) -> Places:
                 x = INDENT + column * widths.max()
                 return Places(x, at, x, at, names, (x + widths).max(), lines * LINE)
             lines += lines // 20
-    names = [wrapped(name, ROOM - LEADER - CLEARANCE) for name in names]
+    leader = min(LEADER, INDENT + room / 7)
+    names = [wrapped(name, room - leader - CLEARANCE) for name in names]
     heights = np.array([text_height(name) for name in names], float)
     heights += 2 if heights.max() == LINE else 6
     height = max(SHORTEST, heights.sum() * 1.03)
     at = low + spread(fraction * height, heights, height) / height * reach
-    x, width = np.zeros(len(names)), LEADER + CLEARANCE + max(map(text_width, names))
-    return Places(x + INDENT, logits, x + LEADER, at, names, width, height)
+    x, width = np.zeros(len(names)), leader + CLEARANCE + max(map(text_width, names))
+    return Places(x + INDENT, logits, x + leader, at, names, width, height)
 
 
 def in_lines(y: Floats, columns: int, lines: int) -> tuple[Floats, Floats]:
@@ -116,10 +117,10 @@ def spread(y: Floats, heights: Floats, room: float) -> Floats:
 
 def beside_points(x: Floats, y: Floats, names: dict[int, str], room: float) -> dict[int, str]:
     """Which of the named points, taken in turn, have clear space for their name, and how it is aligned."""
-    taken = np.column_stack((x - 3, x + 3, y - 3, y + 3))
-    placed = {}
+    labels, placed = np.empty((0, 4)), {}
     for n, name in names.items():
-        width = text_width(name)
+        width, near = text_width(name), np.flatnonzero(np.abs(y - y[n]) < LINE)
+        taken = np.vstack((labels, np.column_stack((x[near] - 3, x[near] + 3, y[near] - 3, y[near] + 3))))
         for align, left in (("left", x[n] + CLEARANCE), ("right", x[n] - CLEARANCE - width)):
             box = left, left + width, y[n] - LINE / 2 + 1, y[n] + LINE / 2 - 1
             hit = (
@@ -129,7 +130,7 @@ def beside_points(x: Floats, y: Floats, names: dict[int, str], room: float) -> d
                 & (taken[:, 3] > box[2])
             )
             if left >= 0 and left + width <= room and not hit.any():
-                taken = np.vstack((taken, box))
+                labels = np.vstack((labels, box))
                 placed[n] = align
                 break
     return placed

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -32,20 +33,21 @@ WIDTH = 860
 UNCALIBRATED = "that could not be calibrated"
 
 
-def item_map(analysis: Analysis) -> Figure:
+def item_map(analysis: Analysis, width: float = WIDTH) -> Figure:
     """The person-item map of Wright and Stone, by item location."""
     fit = analysis.fit
     items = calibrated(fit)
     names = [fit.responses.items.labels[i] for i in items]
     kinds = [(np.arange(len(items)), "Items", ITEM)]
     panels, notes = wright_map(
-        fit, items, fit.items.measure[items], names, kinds, lambda n: about_item(fit, items[n])
+        fit, items, fit.items.measure[items], names, kinds, lambda n: about_item(fit, items[n]), width
     )
     note = "Persons and items share one scale. Higher up, persons score more and items are harder."
-    return Figure("item_map", "Item map", panels, (note, *notes), 2, "y", rigid=True, start=0.5)
+    figure = Figure("item_map", "Item map", panels, (note, *notes), 2, "y", rigid=True, start=0.5)
+    return replace(figure, narrowed=partial(item_map, analysis))
 
 
-def item_map_thresholds(analysis: Analysis) -> Figure:
+def item_map_thresholds(analysis: Analysis, width: float = WIDTH) -> Figure:
     fit = analysis.fit
     items, thresholds = calibrated(fit), fit.model.thurstone_thresholds
     row, step = np.nonzero(np.isfinite(thresholds[items]) & fit.model.possible[items, 1:])
@@ -63,9 +65,10 @@ def item_map_thresholds(analysis: Analysis) -> Figure:
         f"{capital(wording.median_name(fit))}s, named by item and answer. A person at that height "
         "has an even chance of giving that answer or one that scores higher."
     )
-    panels, notes = wright_map(fit, item, logits, names, kinds, about)
+    panels, notes = wright_map(fit, item, logits, names, kinds, about, width)
     title = "Item map by threshold"
-    return Figure("item_map_thresholds", title, panels, (note, *notes), 2, "y", rigid=True, start=0.5)
+    figure = Figure("item_map_thresholds", title, panels, (note, *notes), 2, "y", rigid=True, start=0.5)
+    return replace(figure, narrowed=partial(item_map_thresholds, analysis))
 
 
 def threshold_map(analysis: Analysis) -> Figure:
@@ -115,6 +118,7 @@ def wright_map(
     names: list[str],
     kinds: Sequence[tuple[Ints, str, Style]],
     about: Callable[[int], str],
+    room: float,
 ) -> tuple[tuple[Panel, Panel], tuple[str, ...]]:
     """The persons' histogram beside named symbols, and footnotes.
 
@@ -123,7 +127,7 @@ def wright_map(
     far, logits = (in_sight(fit, logits) != logits).any(), in_sight(fit, logits)
     limits = span(logits, fit.persons.measure)
     axis = measure_axis(fit.scale, limits)
-    places = place_names(logits, names, limits)
+    places = place_names(logits, names, limits, room - max(130 * room / WIDTH, 85))
     x, y = places.x, fit.scale.measure(places.logits)
     exact, label_y = fit.scale.measure(logits), fit.scale.measure(places.label_logits)
     marks: list[Mark] = []
@@ -155,7 +159,7 @@ def wright_map(
     if len(regular := fit.persons.measure[fit.persons.regular]):
         mean, style = fit.scale.measure(float(regular.mean())), replace(REFERENCE, colour=BLACK, width=1.3)
         bars.append(Rule("y", mean, style=style, name="Mean without extremes"))
-    width = max(places.width, 420)
+    width = max(places.width, 420 / WIDTH * room)
     counts = Axis("Number of persons", (most, 0), whole=True)
-    persons = Panel(counts, axis, tuple(bars), "Persons", min(WIDTH - width, 300), height)
+    persons = Panel(counts, axis, tuple(bars), "Persons", min(room - width, 300), height)
     return (persons, Panel(Axis("", (0, width), ()), axis, tuple(marks), "Items", width, height)), notes
