@@ -53,6 +53,7 @@ class ReductionDialog(ChangeDialog):
         self.reducing.busy_changed.connect(self._refresh)
         self.candidate.currentIndexChanged.connect(self._refresh)
         self.shown.currentIndexChanged.connect(self._show_table)
+        self.view.table.rows_picked.connect(self._follow_row)
         self.finished.connect(self.reducing.cancel)
         self._refresh()
 
@@ -82,8 +83,15 @@ class ReductionDialog(ChangeDialog):
             f"{number}: {reduction.rule.aim}, {counted(reduction.steps[-1].items, 'item')}"
         )
         self.shown.addItems(["Comparison"] * (number == 1) + [f"Steps of {number}"])
+        self.candidate.setCurrentIndex(0 if number == 1 and not self._waiting else -1)
         self._show_table()
         self._next()
+        self._refresh()
+
+    def _follow_row(self) -> None:
+        """The comparison begins with the scale of all the items."""
+        if not self.shown.currentIndex() and len(rows := self.view.table.chosen_rows()) == 1:
+            self.candidate.setCurrentIndex(int(rows[0]) - 1)
 
     def _show_table(self) -> None:
         start, reductions, number = self._start, list(self.reductions), self.shown.currentIndex()

@@ -122,11 +122,13 @@ def test_a_reduction_can_be_cancelled_tied_protected_and_adopted(researcher):
         side.setCurrentText(item)
     researcher.click("Tie")
     researcher.click("Find Candidates")
+    assert dialog.confirm.isEnabled() and dialog.shown.isVisible()
     form.tabs.setCurrentIndex(1)
     researcher.tick("Q4", among=form.protected)
     researcher.click("Find Candidates")
     assert dialog.view.shown["items"].tolist() == [8, 6, 8] and "protected" in dialog.view.shown.notes[0]
-    dialog.candidate.setCurrentIndex(0)
+    assert not dialog.confirm.isEnabled()
+    dialog.view.table.view.selectRow(1)
     researcher.click("Adopt")
     assert researcher.fit.spec == rd.reduce(start, ties=[("Q3", "Q4")]).fit.spec
     assert len(researcher.session.history.steps) == 2
