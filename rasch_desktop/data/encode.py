@@ -21,7 +21,7 @@ from rasch_desktop.words import listed
 
 STAGE = "Scoring the answers"
 _MISSING = 255
-_BLOCK_CELLS = 1 << 20
+_BLOCK_CELLS = 1 << 17
 
 
 def encode(dataset: Dataset, layout: Layout, progress: Progress = silent) -> Responses:

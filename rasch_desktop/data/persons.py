@@ -55,9 +55,9 @@ def _joined(
     dataset: Dataset, layout: Layout, ids: list[Column], occasions: list[Ints], notes: list[str]
 ) -> tuple[Ints, Ints]:
     """P01 and p01 are one person, unless that would give the person some answer twice."""
-    exact, folded = [column.index for column in ids], [levels(column) for column in ids]
-    if any(len(merged.texts) < len(column.texts) for merged, column in zip(folded, ids, strict=True)):
-        alike = [column.index for column in folded]
+    exact = [column.index for column in ids]
+    if any(len(set(map(str.casefold, column.texts))) < len(column.texts) for column in ids):
+        alike = [levels(column).index for column in ids]
         others = occasions + [
             levels(c).index for c in columns_in(dataset, layout, Role.FACET, Role.ITEM_NAME)
         ]

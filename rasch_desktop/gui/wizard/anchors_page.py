@@ -153,16 +153,17 @@ class AnchorsPage(QWidget):
             view.anchors.edited.connect(self._store)
         self.load = button("Load from a file…", self._choose)
         self.clear = button("Clear all", lambda: self._take(Anchors()))
-        self.summary = label(wrap=False)
+        self.summary, self.units = label(wrap=False), label("", "note")
         intro = label(
             "Anchors hold measures at known values, so that the results lie on an earlier scale. Most "
             "analyses need none. Type or paste values, or load the items, thresholds or persons table of an "
-            "earlier analysis. Values are in logits, or in your own mean and unit if you chose those. "
-            "Thresholds typed here are relative to the item's measure.",
+            "earlier analysis. Thresholds typed here are relative to the item's measure.",
             "muted",
         )
         self.setLayout(
-            column(heading("Anchors"), intro, tabs, row(self.load, self.clear, None, self.summary))
+            column(
+                heading("Anchors"), intro, self.units, tabs, row(self.load, self.clear, None, self.summary)
+            )
         )
         self._fill(draft.spec.anchors)
 
@@ -177,7 +178,13 @@ class AnchorsPage(QWidget):
             self.items.anchors.show(labels, steps)
             self.persons.anchors.show(responses.persons.labels, {})
         self.setEnabled(responses is not None)
-        anchors = self._draft.spec.anchors
+        anchors, scaling = self._draft.spec.anchors, self._draft.spec.scaling
+        self.units.setText(
+            f"Values are in the units set under Options: 0 logits is {scaling.mean:g}, "
+            f"and a logit is {scaling.unit:g} points."
+            if scaling.kind == "custom"
+            else "Values are in logits. For others, first choose a mean and unit of your own under Options."
+        )
         kinds = {
             "item": len(anchors.items),
             "threshold set": len(anchors.thresholds),
@@ -193,7 +200,7 @@ class AnchorsPage(QWidget):
 
     def _take(self, anchors: Anchors) -> None:
         self._fill(anchors)
-        self._draft.change(anchors=anchors)
+        self._draft.replace_anchors(anchors)
 
     def _fill(self, anchors: Anchors) -> None:
         self._stored, self._shown = anchors, None

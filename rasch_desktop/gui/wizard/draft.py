@@ -21,7 +21,8 @@ from rasch_desktop.gui.jobs import Jobs
 from rasch_desktop.gui.wizard.facet_review import FacetReview, Split
 from rasch_desktop.gui.wizard.review import Review, Wishes, review
 from rasch_desktop.models.facet_edits import with_settings, without_lost_facets
-from rasch_desktop.models.spec import BY_STATEMENTS, Spec
+from rasch_desktop.models.rescale import rescaled
+from rasch_desktop.models.spec import BY_STATEMENTS, Anchors, Scaling, Spec
 from rasch_desktop.models.statements.routes import as_standard, as_statements, simplest
 from rasch_desktop.progress import Progress
 
@@ -56,6 +57,8 @@ class Draft(QObject):
         self.problem = ""
         self.stage = Stage.READ
         """The first whose outcome is out of date. The pages show the old outcome until then."""
+        self._anchors_have_units = self.spec.anchors != Anchors()
+        """Anchors first entered here may be waiting for their units, which is not so of those in a file."""
         self._start = self.spec.layout
         self._steps: list[Edit | tuple[Question, Answer]] = []
         if isinstance(source, Dataset):
@@ -151,6 +154,14 @@ class Draft(QObject):
         self.spec = replace(self.spec, **settings)
         self._run(Stage.REVIEW)
 
+    def replace_anchors(self, anchors: Anchors) -> None:
+        self._anchors_have_units = False
+        self.change(anchors=anchors)
+
+    def rescale(self, scaling: Scaling, **settings: Any) -> None:
+        anchors, self.spec = self.spec.anchors, rescaled(self.spec, scaling)
+        self.change(anchors=self.spec.anchors if self._anchors_have_units else anchors, **settings)
+
     def _run(self, stage: Stage) -> None:
         self.stage = min(self.stage, stage)
         source, options, spec, wishes, given = self.source, self.options, self.spec, self.wishes, self.given
@@ -186,6 +197,8 @@ class Draft(QObject):
         self.reading, self.proposal, self.problem = reading, None, ""
         self._as_read, own = reading.dataset, reading.dataset.settings
         self.spec = Spec.from_json(own) if own else replace(self.spec, layout=self.given)
+        if own:
+            self._anchors_have_units = self.spec.anchors != Anchors()
         if own and not self.specified:
             self._start, self.wishes = self.spec.layout, Wishes(None, self.spec.model, self.spec.method)
         self._next()

@@ -16,7 +16,7 @@ HEADINGS = {
     "No.": "The number by which model statements know the element.",
     "Element": "As named in the data.",
     "Group": "Such as the type of rater. Results are summarised by group.",
-    "Anchor": "A measure to hold fixed.",
+    "Anchor": "A measure to hold fixed: in logits, or in a mean and unit that you have set under Options.",
     "Group anchor": "Holds the mean of the element's group at this value, leaving its members free to differ.",
 }
 NUMBER, ELEMENT, GROUP, ANCHOR, GROUP_MEAN = range(len(HEADINGS))

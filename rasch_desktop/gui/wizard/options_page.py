@@ -76,7 +76,7 @@ class OptionsPage(QWidget):
     def _store(self) -> None:
         if self._showing:
             return
-        self._draft.change(
+        self._draft.rescale(
             person_estimator=self.estimator.currentData(),
             extreme_adjustment=_value(self.adjustment),
             components=self.components.currentData(),

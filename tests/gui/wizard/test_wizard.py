@@ -384,3 +384,22 @@ def test_reopening_shows_and_keeps_the_settings(user):
     wizard.options.adjustment.setValue(0.5)
     done = user.finish()
     assert done.dataset is first.dataset and done.spec == replace(spec, extreme_adjustment=0.5)
+
+
+def test_anchors_follow_a_change_of_units_unless_they_were_just_entered(user):
+    def own_units(wizard):
+        user.go(OPTIONS)
+        user.choose(wizard.options.units, "custom")
+        wizard.options.mean.setValue(50)
+        wizard.options.unit.setValue(10)
+        user.go(ANCHORS)
+        assert "0 logits is 50, and a logit is 10 points" in wizard.anchors.units.text()
+        return user.finish()
+
+    wizard = user.open(table(answers()))
+    user.go(ANCHORS)
+    user.paste(wizard.anchors.items, 0, 1, "65")
+    typed = own_units(wizard)
+    assert typed.spec.anchors.items == {"q1": 65}
+    in_logits = replace(typed.spec, anchors=Anchors({"q1": 1.5}), scaling=Scaling())
+    assert own_units(user.open(typed.dataset, in_logits)).spec.anchors.items == {"q1": 65}
