@@ -1,14 +1,17 @@
 """Marks and letters as matplotlib's artists. They go straight on the page, since making Axes is slow."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
+from io import BytesIO
+from typing import Any
+from weakref import WeakKeyDictionary
 
 import matplotlib.text
 import numpy as np
 from matplotlib.artist import Artist
-from matplotlib.backend_bases import RendererBase
+from matplotlib.backend_bases import GraphicsContextBase, RendererBase
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.font_manager import FontProperties, fontManager, get_font
 from matplotlib.lines import Line2D
@@ -28,6 +31,7 @@ FONTS = ("Arial", "Liberation Sans", "DejaVu Sans")
 MOST_VECTOR_POINTS = 5000
 # XML forbids control characters, and fonts have no lone surrogates.
 _UNPRINTABLE = dict.fromkeys([*range(32), *range(0xD800, 0xE000)], " ")
+_IN_PDF: WeakKeyDictionary[object, dict[Hashable, bytes]] = WeakKeyDictionary()
 # It would tell users of each fallback font that has no bold face.
 logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 
@@ -104,7 +108,8 @@ class Lettering(Artist):
     def draw(self, renderer: RendererBase) -> None:
         context, matrix = renderer.new_gc(), Affine2D(self._pixels.get_affine().get_matrix())
         # An SVG's reader may have other fonts, so there each text must say how it is aligned.
-        anchored = self.figure.canvas.get_default_filetype() == "svg"
+        anchored = (kind := self.figure.canvas.get_default_filetype()) == "svg"
+        height = renderer.get_canvas_width_height()[1]
         for text in self._texts:
             self._tick()
             letters = text.text.translate(_UNPRINTABLE)
@@ -121,11 +126,29 @@ class Lettering(Artist):
                 label = matplotlib.text.Text(x, y, letters, color=text.colour.light, fontproperties=font)
                 label.set(figure=self.figure, **place)
                 label.draw(renderer)
-            elif letters:
-                context.set_foreground(text.colour.light)
-                y = renderer.get_canvas_width_height()[1] - y if renderer.flipy() else y
-                renderer.draw_text(context, x, y, letters, font, 90 * text.turned)
+                continue
+            # A large picture is drawn in bands, and most texts lie in another.
+            reach = 2 * renderer.points_to_pixels(font.get_size_in_points())
+            if not letters or not (text.turned or -reach < y < height + reach):
+                continue
+            context.set_foreground(text.colour.light)
+            draw = partial(_draw_in_pdf, renderer) if kind == "pdf" else renderer.draw_text
+            draw(context, x, height - y if renderer.flipy() else y, letters, font, 90 * text.turned)
         context.restore()
+
+
+def _draw_in_pdf(renderer: Any, context: GraphicsContextBase, x: float, y: float, *text: Hashable) -> None:
+    """Shaping takes most of a report's time and most texts recur, so what matplotlib writes for one is kept."""
+    file, known = renderer.file, _IN_PDF.setdefault(renderer.file, {})
+    renderer.check_gc(context, context.get_rgb())  # The colour stays out of what is kept.
+    if text not in known:
+        page, file.currentstream = file.currentstream, BytesIO()
+        try:
+            renderer.draw_text(context, 0, 0, *text)
+            known[text] = file.currentstream.getvalue()
+        finally:
+            file.currentstream = page
+    file.write(b"q 1 0 0 1 %.4f %.4f cm\n%bQ\n" % (x, y, known[text]))
 
 
 @lru_cache(256)
@@ -133,6 +156,7 @@ def _font(names: tuple[str, ...], points: float, bold: bool) -> FontProperties:
     return FontProperties(family=list(names), size=points, weight="bold" if bold else "normal")
 
 
+@lru_cache(4096)
 def _ems(text: str, bold: bool) -> float:
     """Other scripts join their letters, so they are measured whole."""
     return sum(advance(letter, bold) for letter in text) if text.isascii() else advance(text, bold)
@@ -145,6 +169,7 @@ def advance(text: str, bold: bool) -> float:
     return text_to_path.get_text_width_height_descent(text, _font(families(text), 100, bold), False)[0] / 100
 
 
+@lru_cache(4096)
 def families(text: str) -> tuple[str, ...]:
     """matplotlib falls back only on fonts that it is given by name."""
     return tuple(dict.fromkeys(map(family, "a" + text)))

@@ -42,6 +42,13 @@ def test_a_long_wide_table_loses_no_cell_and_repeats_its_headings(tmp_path):
     assert all(page.startswith("Wide (continued)") for page in pages[1:])
 
 
+def test_a_text_that_recurs_keeps_its_sign_and_has_its_own_place(tmp_path):
+    values = np.array([-1.25, 1.25, -1.25, 1.25, -1.25])
+    reader, _ = written(tmp_path, Table("t", "Signs", (Field("x", "Measure", "", values),)))
+    lines = reader.pages[1].extract_text(extraction_mode="layout").split()
+    assert [line for line in lines if "1.25" in line] == ["−1.25", "1.25", "−1.25", "1.25", "−1.25"]
+
+
 def test_a_huge_table_is_cut_with_a_note(tmp_path):
     _, pages = written(tmp_path, table("Persons", 100_000))
     assert len(pages) <= 3 and "the first 50 of 100,000 rows" in " ".join(pages)
