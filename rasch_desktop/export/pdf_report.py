@@ -17,6 +17,7 @@ from rasch_desktop.export.pdf_tables import table_parts
 from rasch_desktop.export.printing import GUTTER, NAVY, PAPERS, PROGRAM, Block, as_pdf, typesetting
 from rasch_desktop.files import replacing
 from rasch_desktop.progress import Progress
+from rasch_desktop.results.clinic.common import day
 from rasch_desktop.results.figure import Figure
 from rasch_desktop.results.page import Area, arrange
 from rasch_desktop.results.styles import GREY
@@ -144,12 +145,10 @@ def _contents(
     title: str, entries: list[_Entry], paper: str, own_pages: int
 ) -> tuple[_Flow, list[tuple[int, Area]]]:
     """Also where each entry's line lies."""
-    flow, today, lines = _Flow(paper), date.today(), []
+    flow, lines = _Flow(paper), []
     head = Block(flow.width).text(title, 24, NAVY, bold=True, most=3).gap(3).rule(NAVY.light, 1.6).gap(5)
     flow.add(
-        head.text(f"{PROGRAM}, {today.day} {today:%B %Y}", colour=GREY)
-        .gap(14)
-        .text("Contents", 16, NAVY, True)
+        head.text(f"{PROGRAM}, {day(date.today())}", colour=GREY).gap(14).text("Contents", 16, NAVY, True)
     )
     for n, entry in enumerate(entries):
         line = Block(flow.width)

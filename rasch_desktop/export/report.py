@@ -62,7 +62,7 @@ def write_results(
     if path.suffix.lower() == ".xlsx":
         from rasch_desktop.export.workbook import write_workbook
 
-        write_workbook(path, results, title, progress)
+        write_workbook(path, results, title, progress, sections)
     elif path.suffix.lower() == ".pdf":
         load_matplotlib(progress, pdf=True)
         from rasch_desktop.export.pdf_report import write_pdf

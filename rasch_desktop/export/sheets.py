@@ -60,14 +60,20 @@ def begin(sheet: Worksheet, title: str, contents: Worksheet | None) -> None:
     sheet.oddFooter.left.text, sheet.oddFooter.right.text = "&A", "Page &P of &N"
 
 
-def contents_sheet(sheet: Worksheet, byline: str, entries: list[tuple[str, str, Worksheet]]) -> None:
-    """`entries` holds each sheet's title and what kind of thing it shows."""
+def contents_sheet(sheet: Worksheet, byline: str, entries: list[tuple[str, str, str, Worksheet]]) -> None:
+    """`entries` holds each sheet's section (if any), its title and what kind of thing it shows."""
     _set_widths(sheet, [70, 26])
     put(sheet["A2"], byline, NOTE)
     for column, heading in enumerate(("Contents", ""), 1):
         put(sheet.cell(TOP, column), heading, HEADING)
     sheet.row_dimensions[TOP].height = 21
-    for row, (title, kind, target) in enumerate(entries, TOP + 1):
+    row, above = TOP, ""
+    for section, title, kind, target in entries:
+        row += 1
+        if section != above:
+            put(sheet.cell(row, 1), section, replace(SUBHEADING, vertical="bottom"))
+            _set_height(sheet, row, 1, padding=12)
+            row, above = row + 1, section
         _link(sheet.cell(row, 1), title, target, replace(LINK, ruled=True, wrap=True, vertical="center"))
         put(sheet.cell(row, 2), kind, replace(PARAGRAPH, colour=NOTE.colour))
         _set_height(sheet, row, wrapped_lines(title, 70))
@@ -79,7 +85,7 @@ def prose_sheet(sheet: Worksheet, table: Table, targets: dict[str, Worksheet]) -
     evidence = [targets.get(name) for name in table["evidence"]] if has_evidence else [None] * len(table)
     # LibreOffice never wraps a link.
     longest_link = max((len(target.title) for target in evidence if target), default=0)
-    widths: list[float] = [18, 72, longest_link + 3] if longest_link else [18, 84]
+    widths: list[float] = [22, 68, longest_link + 3] if longest_link else [22, 80]
     _set_widths(sheet, widths)
     sheet.page_setup.orientation = "portrait"
     for row, (topic, text, target) in enumerate(
@@ -93,7 +99,7 @@ def prose_sheet(sheet: Worksheet, table: Table, targets: dict[str, Worksheet]) -
         elif longest_link:
             PARAGRAPH.apply(sheet.cell(row, 3))
         _set_height(
-            sheet, row, max(wrapped_lines(topic, widths[0] - 2), wrapped_lines(text, widths[1])), padding=12
+            sheet, row, max(wrapped_lines(topic, widths[0] - 3), wrapped_lines(text, widths[1])), padding=12
         )
     _paragraphs(sheet, TOP + len(table) + 1, table.notes, widths)
 

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from itertools import count
@@ -22,6 +22,7 @@ from rasch_desktop.export.figures import figure_png
 from rasch_desktop.export.table_rows import TableRows
 from rasch_desktop.files import replacing
 from rasch_desktop.progress import Progress, silent
+from rasch_desktop.results.clinic.common import day
 from rasch_desktop.results.figure import Figure
 from rasch_desktop.results.table import Table, texts
 from rasch_desktop.words import counted
@@ -42,16 +43,21 @@ class Body(Protocol):
 
 
 def write_workbook(
-    path: Path, results: Iterable[Table | Figure], title: str, progress: Progress = silent
+    path: Path,
+    results: Iterable[Table | Figure],
+    title: str,
+    progress: Progress = silent,
+    sections: Mapping[str, str] | None = None,
 ) -> None:
+    """`sections` gives each result's section, by its id."""
     # Entered first, so that a folder which cannot be written is reported before the slow part.
     with replacing(path) as scratch:
-        book, bodies = _lay_out(list(results), title, progress)
+        book, bodies = _lay_out(list(results), title, progress, sections or {})
         save(book, bodies, scratch, progress)
 
 
 def _lay_out(
-    results: list[Table | Figure], title: str, progress: Progress
+    results: list[Table | Figure], title: str, progress: Progress, sections: Mapping[str, str]
 ) -> tuple[Workbook, list[TableRows]]:
     """The workbook without the rows of its tables, and those rows."""
     book = Workbook()
@@ -62,7 +68,7 @@ def _lay_out(
     points, data = book.create_sheet(DATA_SHEET), ChartData(sheets.TOP + 1)  # First, to be sure of its name.
     parts = [(output, rows, new_sheet(book, output.title)) for output in results for rows in _parts(output)]
     targets = {output.id: sheet for output, rows, sheet in parts if rows.start == 0}
-    bodies, entries = [], []
+    bodies, entries, further = [], [], "Further results" * bool(sections)
     for done, (output, rows, sheet) in enumerate(parts):
         progress(f"Laying out {output.title}", done / len(parts))
         heading = output.title + (f" (continued from row {rows.start + 1:,})" if rows.start else "")
@@ -70,27 +76,27 @@ def _lay_out(
         if isinstance(output, Figure):
             if chartable(output) and data.rows < ROWS_PER_SHEET / 2:
                 sheets.chart_sheet(sheet, output, data)
-                entries.append((heading, counted(len(output.panels), "chart"), sheet))
+                kind = counted(len(output.panels), "chart")
             else:
                 sheets.figure_sheet(sheet, figure_png(replace(output, title=""), progress))
-                entries.append((heading, "Picture", sheet))
+                kind = "Picture"
         elif output.prose:
             sheets.prose_sheet(sheet, output, targets)
-            entries.append((heading, "Text", sheet))
+            kind = "Text"
         else:
             bodies.append(sheets.table_sheet(sheet, _in_words(output), rows))
-            entries.append((heading, f"Table of {counted(len(rows), 'row')}", sheet))
+            kind = f"Table of {counted(len(rows), 'row')}"
+        entries.append((sections.get(output.id, further), heading, kind, sheet))
     if data.rows:
         book.move_sheet(points, len(parts))
         sheets.begin(points, DATA_SHEET, contents)
         bodies.append(sheets.table_sheet(points, data.table(), range(data.rows)))
         points.print_area = f"A1:E{sheets.TOP + min(data.rows, 25)}"  # Nobody wants hundreds of pages of it.
-        entries.append((DATA_SHEET, f"Table of {counted(data.rows, 'row')}", points))
+        entries.append((further, DATA_SHEET, f"Table of {counted(data.rows, 'row')}", points))
     else:
         book.remove(points)
     sheets.begin(contents, title, None)
-    today = date.today()
-    sheets.contents_sheet(contents, f"{program}, {today.day} {today:%B %Y}", entries)
+    sheets.contents_sheet(contents, f"{program}, {day(date.today())}", entries)
     return book, bodies
 
 

@@ -172,3 +172,13 @@ def test_cancelling_leaves_the_old_report_and_nothing_else(tmp_path, monkeypatch
 def test_a_missing_folder_is_refused(tmp_path):
     with pytest.raises(Refusal, match="could not be saved"):
         written(tmp_path / "absent", column(np.arange(2)))
+
+
+def test_the_contents_are_grouped_by_section(tmp_path):
+    tables = [Table(name, name, column(np.arange(2)).fields) for name in "ABCD"]
+    write_workbook(
+        tmp_path / "r.xlsx", tables, "Report", sections={"A": "Items", "B": "Items", "C": "Persons"}
+    )
+    cells = load_workbook(tmp_path / "r.xlsx")["Contents"]["A"][3:]
+    assert [cell.value for cell in cells] == ["Items", "A", "B", "Persons", "C", "Further results", "D"]
+    assert [cell.value for cell in cells if cell.hyperlink] == list("ABCD")
