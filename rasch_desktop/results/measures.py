@@ -6,6 +6,7 @@ from rasch_desktop.arrays import Floats, Ints
 from rasch_desktop.data.layout import Role
 from rasch_desktop.data.responses import ITEMS, PERSONS
 from rasch_desktop.diagnostics.code_values import RawScores
+from rasch_desktop.diagnostics.fairness.groups import natural_order
 from rasch_desktop.diagnostics.forms import forms
 from rasch_desktop.diagnostics.joining import joined
 from rasch_desktop.diagnostics.residuals import add_by_element, pieces
@@ -129,7 +130,10 @@ def no_scores(analysis: Analysis) -> str | None:
 
 def scores(analysis: Analysis) -> Table:
     fit, values = analysis.fit, RawScores.of(analysis.fit.responses)
-    model, sets = fit.residual_model, forms(fit)
+    model, sets = (
+        fit.residual_model,
+        dict(sorted(forms(fit).items(), key=lambda form: natural_order(form[0]))),
+    )
     scorer = Scorer(model, fit.person_estimator, fit.spec.extreme_adjustment, fit.population or Population())
     parts = []
     for items in sets.values():

@@ -55,6 +55,10 @@ def groups(analysis: Analysis, subject: int) -> Table:
         ),
     )
     notes = [f"In {scale.units}; extreme scores are included.", *grouping.notes]
+    if fit.shrunken:
+        notes.append(
+            "Posterior measures are drawn towards one mean, which understates the groups' differences."
+        )
     if count.sum() < np.sum(members):
         notes.append(
             "A person measured more than once counts once, at their mean; floor and ceiling count occasions."

@@ -1,5 +1,7 @@
 """Assessors' response curves, and abilities against raw means."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from rasch_desktop.data.responses import PERSONS
@@ -12,6 +14,32 @@ from rasch_desktop.results.figure import Axis, Figure, Line, Link, Panel, Points
 from rasch_desktop.results.plots.common import measure_axis, number, span
 from rasch_desktop.results.plots.curves import SAMPLES
 from rasch_desktop.results.styles import PERSON, series
+from rasch_desktop.results.table import Table
+
+WORDS = {"person": "learner", "item": "assignment", "rater": "assessor", "answer": "rating"}
+
+
+def in_course_words(text: str) -> str:
+    for general, own in WORDS.items():
+        text = text.replace(general, own).replace(general.title(), own.title())
+    return text
+
+
+def reworded(figure: Figure | Table) -> Figure:
+    """A general figure in a course's words. The user's own names, in labels and read-outs, stay."""
+    assert isinstance(figure, Figure)
+    panels = tuple(
+        replace(
+            panel,
+            title=in_course_words(panel.title),
+            x=replace(panel.x, label=in_course_words(panel.x.label)),
+            marks=tuple(replace(mark, name=in_course_words(mark.name)) for mark in panel.marks),
+        )
+        for panel in figure.panels
+    )
+    notes, narrowed = tuple(map(in_course_words, figure.notes)), figure.narrowed
+    figure = replace(figure, title=in_course_words(figure.title), panels=panels, notes=notes)
+    return replace(figure, narrowed=lambda width: reworded(narrowed(width))) if narrowed else figure
 
 
 def assessor_curves(analysis: Analysis, assessor: int) -> Figure:

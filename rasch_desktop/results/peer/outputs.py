@@ -17,7 +17,8 @@ from rasch_desktop.results.raters.outputs import JUDGING_PLAN
 from rasch_desktop.results.table import Table
 from rasch_desktop.words import counted, listed
 
-KEPT = ("methods", "paper", "summary", "item_map", "item_fit", "person_fit", "unexpected")
+FIGURES = ("item_map", "item_fit", "person_fit")
+KEPT = ("methods", "paper", "summary", "unexpected", *FIGURES)
 OWN_THRESHOLDS = (
     "In the peer assessment model every assessor has thresholds of their own, which this would ignore."
 )
@@ -130,4 +131,16 @@ def for_peer_model(analysis: Analysis, general: dict[str, Output]) -> list[Outpu
     if "reliability" in found:
         elsewhere = "The reliability of the learners' abilities is in the Overview."
         found["reliability"] = replace(found["reliability"], objection=lambda _: elsewhere)
-    return list(found.values())
+    return [
+        _renamed(output)
+        if output.id in FIGURES
+        else replace(output, section=figures.in_course_words(output.section))
+        for output in found.values()
+    ]
+
+
+def _renamed(output: Output) -> Output:
+    title, section = map(figures.in_course_words, (output.title, output.section))
+    return replace(
+        output, title=title, section=section, build=lambda analysis: figures.reworded(output.build(analysis))
+    )

@@ -89,7 +89,7 @@ def effects_table(analysis: Analysis) -> Table:
             ),
             Field(
                 "beyond_two",
-                "Bias t beyond 2",
+                "t beyond 2",
                 "Criteria whose bias passes the customary limit, as some do by chance.",
                 beyond,
                 0,

@@ -6,6 +6,7 @@ from rasch_desktop.estimation.fit import Status
 from rasch_desktop.results import overview as general
 from rasch_desktop.results import wording
 from rasch_desktop.results.analysis import Analysis
+from rasch_desktop.results.fairness.dif import dif_paragraph
 from rasch_desktop.results.prose import Paragraph, prose
 from rasch_desktop.results.raters import quality, shared
 from rasch_desktop.results.raters.effects import overall_agreement
@@ -64,6 +65,7 @@ def overview(analysis: Analysis) -> Table:
         ]
     paragraphs += [
         Paragraph("Rating scale", _scales(analysis), "guidelines"),
+        dif_paragraph(analysis),
         Paragraph("Unexpected ratings", _unexpected(analysis), "unexpected"),
         Paragraph("Anchors", general.anchors(analysis) + f" {basis} {DRIFT}" * bool(basis)),
         Paragraph("Set aside", " ".join(fit.notices), "methods"),
@@ -82,7 +84,7 @@ def _fair_scores(analysis: Analysis, person: int) -> str:
         return ""
     most = int(np.nanargmax(gap))
     text = (
-        f"The measures of {wording.name(facet.name)} have reliability {measures.reliability:.2f}, so about "
+        f"{capital(facet.name)}: the measures have reliability {measures.reliability:.2f}, so about "
         f"{max(measures.strata, 1):.1f} levels can be told apart. Fair averages put every other facet at a typical "
         f"level; they differ from the plain averages by {np.nanmean(gap):.2f} points on average, and most for "
         f"{facet.labels[most]} ({observed[most]:.2f} becomes {fair[most]:.2f})."
