@@ -16,7 +16,7 @@ from rasch_desktop.errors import Refusal
 from rasch_desktop.estimation.fit import Fit
 from rasch_desktop.estimation.linking import anchored
 from rasch_desktop.formats.anchors import read_anchors
-from rasch_desktop.formats.saved_fit import load_fit
+from rasch_desktop.formats.project import load_fit
 from rasch_desktop.models.assemble import assemble
 from rasch_desktop.models.recommend import recommend
 from rasch_desktop.models.rescale import rescaled

@@ -1,5 +1,6 @@
 """The project file: data, settings and estimates in one zip. docs/project-file.md describes it."""
 
+import json
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -90,7 +91,8 @@ def save_project(project: Project, path: Path) -> None:
     def store(array: NDArray[Any]) -> str:
         return arrays.setdefault(id(array), (f"arrays/{len(arrays)}.npy", array))[0]
 
-    content = msgspec.json.encode(pack(Stored.of(project), store))
+    text = json.dumps(pack(Stored.of(project), store), ensure_ascii=False, separators=(",", ":"))
+    content = text.encode(errors="replace")  # A file's name need not be valid Unicode.
     with replacing(path) as scratch, ZipFile(scratch, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(_HEADER, msgspec.json.encode(_Header(FORMAT, version.__version__)))
         archive.writestr(_CONTENT, content)
@@ -109,6 +111,13 @@ def load_project(path: Path) -> Project:
         raise not_opened(path, error) from error
     except (*_DAMAGE, *_NONSENSE) as error:
         raise Refusal(f"{path} is damaged, incomplete or not a Rasch Desktop project.") from error
+
+
+def load_fit(path: Path) -> Fit:
+    """The analysis in a project file, as a source of anchors."""
+    if (fit := load_project(path).fit) is None:
+        raise Refusal(f"{path.name} was saved without results. Open it, run the analysis and save it again.")
+    return fit
 
 
 def _read(archive: ZipFile, path: Path) -> Project:

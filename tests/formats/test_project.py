@@ -75,6 +75,11 @@ def test_a_project_may_have_no_fit_or_one_that_predates_an_edit(project, path):
         assert_same(kept, load_project(path))
 
 
+def test_data_from_a_file_whose_name_is_not_unicode_can_be_saved(project, path):
+    save_project(changed(project, "dataset.name", lambda _: "gr\udcf6sse.csv"), path)
+    assert load_project(path).dataset.name == "gr?sse.csv"
+
+
 def test_a_damaged_file_is_refused_or_reads_the_same(project, path):
     whole, rng, refused = path.read_bytes(), np.random.default_rng(1), 0
     for place in rng.integers(len(whole), size=150):

@@ -7,8 +7,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from rasch_desktop.estimation.fit import Fit
 from rasch_desktop.estimation.linking import anchored, obstacles
-from rasch_desktop.formats.project import SUFFIX
-from rasch_desktop.formats.saved_fit import load_fit
+from rasch_desktop.formats.project import SUFFIX, load_fit
 from rasch_desktop.gui.actions.dialogs import ItemsDialog
 from rasch_desktop.gui.controls import choice_box
 from rasch_desktop.gui.file_dialogs import choose_open
