@@ -82,16 +82,11 @@ def _not_a_table(name: str) -> Refusal:
 
 
 def _delimiter(text: str) -> str:
-    sample = "\n".join(line[: _SAMPLE // 4] for line in text[:_PIECE].splitlines()[:40])[:_SAMPLE]
-    present = [mark for mark in DELIMITERS if mark in sample and mark != " "] or [
-        " " if " " in sample else ","
-    ]
-    if len(present) == 1:
-        return present[0]
     import clevercsv
 
-    dialect = clevercsv.Detector().detect(sample, delimiters=present)
-    return (dialect and dialect.delimiter) or max(present, key=sample.count)
+    sample = "\n".join(line[: _SAMPLE // 4] for line in text[:_PIECE].splitlines()[:40])[:_SAMPLE]
+    dialect = clevercsv.Detector().detect(sample, delimiters=list(DELIMITERS))
+    return (dialect and dialect.delimiter) or ","  # A single column has none.
 
 
 def text_lines(text: str, progress: Progress) -> Iterator[str]:
