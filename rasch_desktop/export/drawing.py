@@ -118,9 +118,8 @@ class Lettering(Artist):
             drop = 0.35 * text.size
             back = 0 if anchored or text.align == "left" else SHIFT[text.align] * _ems(letters, text.bold)
             back *= text.size
-            x, y = matrix.transform(
-                (text.x + drop, text.y + back) if text.turned else (text.x - back, text.y + drop)
-            )
+            start = (text.x + drop, text.y + back) if text.turned else (text.x - back, text.y + drop)
+            x, y = matrix.transform(start).tolist()
             if anchored:
                 place = {"ha": text.align, "rotation": 90 * text.turned, "rotation_mode": "anchor"}
                 label = matplotlib.text.Text(x, y, letters, color=text.colour.light, fontproperties=font)
@@ -128,7 +127,7 @@ class Lettering(Artist):
                 label.draw(renderer)
                 continue
             # A large picture is drawn in bands, and most texts lie in another.
-            reach = 2 * renderer.points_to_pixels(font.get_size_in_points())
+            reach = 2 * font.get_size_in_points() * self.figure.dpi / 72
             if not letters or not (text.turned or -reach < y < height + reach):
                 continue
             context.set_foreground(text.colour.light)

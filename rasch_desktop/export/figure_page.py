@@ -19,32 +19,40 @@ from rasch_desktop.results.styles import GREY
 
 PIXELS_PER_MM = PIXELS_PER_INCH / 25.4
 MOST_PIXELS, LONGEST_SIDE = 80e6, 60_000
-_LEAST_PANEL = 45
+_LEAST_PANEL, _NARROWEST, _PAGE_HEIGHT = 45, 180, 240 * PIXELS_PER_MM
 
 
 def set_figure(figure: Figure, form: FigureFormat, progress: Progress) -> tuple[Block, float]:
     """The page, and the size in points that its labels have."""
-    figure = relabelled(figure, form.x_label, form.y_label)
-    figure = in_greys(figure) if form.greyscale else figure
-    scale, natural = form.font_size / (SIZE * POINT), arrange(figure)
+    scale, natural = form.font_size / (SIZE * POINT), arrange(_styled(figure, form))
     width = form.width * PIXELS_PER_MM if form.width else natural.width * scale
     height = form.height * PIXELS_PER_MM if form.height else None
     allowed = cache(partial(_collisions, natural))
     # What cannot be laid out in the room without labels colliding is set in smaller type, never cut.
     while True:
         progress("Laying out the figure", None)
-        body, plot = _body(figure, form, natural, width / scale, height and height / scale)
+        shown, lacking = figure, natural.width - width / scale
+        if figure.narrowed and lacking > 2:
+            shown = figure.narrowed(max(sum(panel.width for panel in figure.panels) - lacking, _NARROWEST))
+        body, plot = _body(_styled(shown, form), form, width / scale, height and height / scale)
+        # A narrower map is longer, and must still go on a journal's page.
+        too_long = shown is not figure and not height and body.height * scale > _PAGE_HEIGHT
         excess = max(body.width * scale / width, body.height * scale / height if height else 0)
         squeezed = plot.width < natural.width - 2 or (bool(height) and plot.height < natural.height - 2)
         if excess > 1 + 1e-9:
             scale /= max(excess**0.5, 1.005)
-        elif squeezed and _collisions(plot) > allowed():
+        elif too_long or (squeezed and _collisions(plot) > allowed()):
             scale /= 1.04
         else:
             break
     height = height or body.height * scale
     page = Block(width, height, parts=[(0, (height - body.height * scale) / 2, scale, body)])
     return page, scale * SIZE * POINT
+
+
+def _styled(figure: Figure, form: FigureFormat) -> Figure:
+    figure = relabelled(figure, form.x_label, form.y_label)
+    return in_greys(figure) if form.greyscale else figure
 
 
 def remark(figure: Figure, form: FigureFormat, points: float) -> str:
@@ -64,9 +72,8 @@ def resolution(page: Block, form: FigureFormat) -> float:
     return min(form.dpi, most)
 
 
-def _body(
-    figure: Figure, form: FigureFormat, natural: Page, width: float, height: float | None
-) -> tuple[Block, Page]:
+def _body(figure: Figure, form: FigureFormat, width: float, height: float | None) -> tuple[Block, Page]:
+    natural = arrange(figure)
     head, foot = Block(max(width - 2 * MARGIN, 1)), Block(max(width - 2 * MARGIN, 1))
     if title := figure.title if form.title is None else form.title:
         head.gap(8).text(title, 15, bold=True, most=4)

@@ -8,6 +8,7 @@ from PIL import Image
 from pypdf import PdfReader
 
 from rasch_desktop import api
+from rasch_desktop.bundled import RESOURCES
 from rasch_desktop.cli import main
 from rasch_desktop.errors import Refusal
 from rasch_desktop.examples import EXAMPLES
@@ -15,6 +16,8 @@ from rasch_desktop.export import printing
 from rasch_desktop.export.figures import FigureFormat, rendered, save_figure
 from rasch_desktop.export.restyling import in_greys, in_grid
 from rasch_desktop.progress import Cancelled
+from rasch_desktop.results.analysis import Analysis
+from rasch_desktop.results.catalogue import result
 from rasch_desktop.results.figure import Axis, Boxes, Figure, Labels, Line, Panel, Points
 from rasch_desktop.results.styles import BLUE, GREEN, VERMILION, Style, series
 
@@ -66,6 +69,16 @@ def test_letters_shrink_only_as_far_as_keeps_labels_apart_and_that_is_said(tmp_p
     points = font_sizes(tmp_path / "a.pdf")["Measure"]
     length, apart = printing.width_of(labels.texts[0], 1) * points, 0.45 * 85 / 25.4 * 72
     assert 0.65 * apart < length < apart  # They are 45% of the panel apart, which is most of the page.
+
+
+@pytest.mark.parametrize(("id", "least"), [("item_map", 8.9), ("item_map_thresholds", 5.5)])
+def test_an_item_map_is_legible_in_one_column_of_a_page(tmp_path, id, least):
+    fit = api.fit(RESOURCES / "examples" / "simulated-mobility.csv")
+    save_figure(result(Analysis(fit), id), tmp_path / "a.pdf", FigureFormat(85))
+    page = PdfReader(tmp_path / "a.pdf").pages[0]
+    assert font_sizes(tmp_path / "a.pdf")["Number of persons"] > least
+    assert page.mediabox.height / 72 * 25.4 <= 240
+    assert all(name in " ".join(page.extract_text().split()) for name in fit.responses.items.labels)
 
 
 def test_a_picture_drawn_in_bands_has_no_seams(monkeypatch):
