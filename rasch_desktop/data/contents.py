@@ -19,7 +19,7 @@ from rasch_desktop.data.limits import MAX_CATEGORIES
 from rasch_desktop.data.number_scales import find_run
 from rasch_desktop.data.tally import ENOUGH, Tally, tally, widespread
 from rasch_desktop.data.word_families import Orders
-from rasch_desktop.data.word_scales import given_order, known_part
+from rasch_desktop.data.word_scales import given_order, known_order, known_part
 from rasch_desktop.progress import Progress
 
 MOST_LEVELS = 30
@@ -119,7 +119,11 @@ class Contents:
         if self.numbered:
             return [content for content in plain if content.in_series]
         half, users = max(len(plain) // 2 + 1, 4), Counter(content.values for content in plain)
-        return [c for c in plain if (users[c.values] >= half if c.values else self.shares_words(c, half))]
+        alike = [c for c in plain if (users[c.values] >= half if c.values else self.shares_words(c, half))]
+        # Where the answers vary among the items themselves, varying says nothing.
+        return (
+            alike if alike and len(alike) > 0.9 * (plain.index(alike[-1]) - plain.index(alike[0]) + 1) else []
+        )
 
     @cached_property
     def _main_words(self) -> set[str]:
@@ -131,16 +135,16 @@ class Contents:
         if not main or content.in_series or main[0].position <= content.position <= main[-1].position:
             return False
         if not content.values or not found:
-            return self._share(content, self._main_words.intersection(content.words)) < 0.8
+            same_scale = self._main_words and known_order(self._main_words.union(content.words))
+            return not same_scale and self._share(content, self._main_words.intersection(content.words)) < 0.8
         constant = content.fits and len(content.values) == 1
         if constant or found.total < ENOUGH or any(content.values == other.values for other in main):
             return False
-        # A hard or an easy item thins out towards the code that nobody chose; a shorter scale just stops.
-        ends = {min(content.values), max(content.values)} - {
-            min(self.usual, default=0),
-            max(self.usual, default=0),
-        }
-        return not content.fits or any(found.numbers[end] > found.total / 6 for end in ends)
+        # A hard or an easy item thins out where it leaves the usual codes; another scale does not.
+        low, high = min(self.usual, default=0), max(self.usual, default=0)
+        ends = {min(content.values), max(content.values)} - {low, high}
+        telling = ends | {value for value in content.values if not low <= value <= high}
+        return sum(found.numbers[value] for value in telling) > max(found.total / 5, 10)
 
     def on_word_scale(self, content: Content) -> bool:
         known = known_part(content.words)

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from rasch_desktop.words import counted, listed
 
-_BRIEF = 44
+_BRIEF = 50
 
 
 def quoted(text: str, most: int = 60) -> str:
     """A long text loses its middle, since the questions of one questionnaire often begin alike."""
     if len(text) > most:
-        text = f"{text[: most // 2].rstrip()}…{text[1 - most // 2 :].lstrip()}"
+        start, end = text[: most // 2], text[1 - most // 2 :]
+        text = f"{start.rsplit(' ', 1)[0]} … {end.split(' ', 1)[-1]}"
     return f"“{text}”"
 
 

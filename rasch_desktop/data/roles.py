@@ -42,10 +42,12 @@ class _Verdict:
     """Why it is left out."""
     doubt: str = ""
     blocks: bool = False
+    slight: bool = False
+    """The doubt is shown, but need not be settled."""
 
     @property
-    def urgency(self) -> tuple[bool, bool]:
-        return self.blocks, self.role is not Role.IGNORE
+    def confirm(self) -> bool:
+        return bool(self.doubt) and self.role is not Role.IGNORE and not self.slight
 
 
 def propose_roles(
@@ -77,7 +79,7 @@ def propose_roles(
     ordered = {column.name: verdicts[column.name] for column in dataset.columns}
     doubts = sorted(
         (entry for entry in ordered.items() if entry[1].doubt),
-        key=lambda entry: entry[1].urgency,
+        key=lambda entry: (entry[1].blocks, entry[1].confirm),
         reverse=True,
     )
     questions += [_question(name, verdict) for name, verdict in doubts[:_MOST_QUESTIONS]]
@@ -157,7 +159,8 @@ def _by_numbers(content: Content, contents: Contents) -> _Verdict:
         doubt = f"{span}, unlike the items" if count or content.in_series else ""
         return _Verdict(Role.IGNORE, "for numbers unlike the items' answers", doubt)
     if not contents.numbered:
-        return _Verdict(Role.ITEM, doubt="" if content.fits or not usual else f"{span}, unlike most items")
+        doubt = "" if content.fits or not usual else f"{span}, unlike most items"
+        return _Verdict(Role.ITEM, doubt=doubt, slight=True)
     doubt = f"{span}, but is not named like the items"
     # Background columns tend to come before the items, and to have few codes.
     before = not any(other.in_series for other in islice(contents.all, content.position))
@@ -213,7 +216,7 @@ def _question(name: str, verdict: _Verdict) -> Question:
         f"{finding} What is it?",
         tuple(Answer(_LABELS[role], Layout(roles={name: role})) for role in roles),
         f"{finding} Say what it is with --item, --group or --ignore." if verdict.blocks else None,
-        confirm=verdict.role is not Role.IGNORE,
+        confirm=verdict.confirm,
     )
 
 
@@ -229,6 +232,6 @@ def _notes(verdicts: dict[str, _Verdict]) -> list[str]:
     notes += [
         f"Check: column {named(name)} {verdict.doubt}. It is given the role {verdict.role.capitalize()}."
         for name, verdict in verdicts.items()
-        if verdict.doubt and verdict.role is not Role.IGNORE
+        if verdict.confirm
     ]
     return notes + [f"Left out {reason}: {listed(columns, 12)}." for reason, columns in left_out.items()]

@@ -288,4 +288,4 @@ def test_long_names_do_not_run_into_the_question(run, survey):
         f"In the past seven days, how often have you felt {n} in the morning?": survey["q1"] for n in "abcd"
     }
     (question,) = run(recoded(items, FREQUENCY)).proposal.questions
-    assert question.text.endswith("“In the past seven days…elt a in the morning?” and 3 other items?")
+    assert question.text.endswith("“In the past seven days, … felt a in the morning?” and 3 other items?")

@@ -63,15 +63,16 @@ class FacetsPage(QWidget):
         self.view.horizontalHeader().setStretchLastSection(True)
         self.view.setColumnWidth(NUMBER, 56)
 
-        self.meanings = label("", "muted")
+        self.meanings, self._bias = label("", "muted"), QWidget()
+        self._bias.setLayout(column(6, label("Look for bias between", "subheading"), self.interactions))
         left = column(
             self._table,
             self.meanings,
             row(label("Which facet holds the raters?", wrap=False), self.raters, None),
-            6,
-            label("Look for bias between", "subheading"),
-            self.interactions,
+            self._bias,
+            None,
         )
+        left.setStretchFactor(self._bias, 1000)
         right = column(
             row(label("Elements of", "subheading", wrap=False), self.facet, None, self.group_column),
             self.view,
@@ -94,6 +95,7 @@ class FacetsPage(QWidget):
         # The ticks describe a Rasch model, and a click on one would change to it.
         rasch = draft.spec.model in EXPRESSIBLE
         self._table.setVisible(rasch)
+        self._bias.setVisible(rasch)
         self.meanings.setText(
             "\n".join(f"{name}: {meaning}" for name, meaning in QUALITIES.items())
             if rasch

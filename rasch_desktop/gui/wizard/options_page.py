@@ -25,7 +25,9 @@ class OptionsPage(QWidget):
         self._draft = draft
         self.estimator = choice_box("Person estimate", ESTIMATORS)
         self.adjustment = _number("Extreme-score adjustment", 0.01, 0.5, 0.05)
-        self.bias_correction = QCheckBox("Correct the spread of JMLE estimates by (L − 1)/L")
+        self.bias_correction = QCheckBox(
+            "Correct the spread of JMLE estimates by (L − 1)/L, for a test of L items"
+        )
         self.components = choice_box("Threshold components", COMPONENTS)
         self.units, self.centre = choice_box("Units", UNITS), choice_box("Centre", CENTRES)
         self.mean = _number("Value at the centre", -1e6, 1e6, 1)
