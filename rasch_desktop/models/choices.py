@@ -169,7 +169,8 @@ def _to_method(responses: Responses, spec: Spec) -> str | None:
         return None
     name = "Pairwise estimation" if spec.method == "pairwise" else spec.method.upper()
     if len(responses.facets) > 2 and spec.method in CONDITIONAL:
-        return f"{name} takes persons and items only, and these data have the facet “{responses.facets[2].name}”. Use JMLE."
+        facet = responses.facets[2].name
+        return f"{name} takes persons and items only, and these data have the facet “{facet}”. Use JMLE."
     if responses.weight is not None:
         return f"{name} cannot weight the answers. Use JMLE."
     persons = spec.facets.get(responses.persons.name)
