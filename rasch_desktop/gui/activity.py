@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
 from rasch_desktop.gui.jobs import Jobs
-from rasch_desktop.gui.widgets import button, label, row, tell
+from rasch_desktop.gui.widgets import ShrinkingLabel, button, row, tell
 from rasch_desktop.progress import Progress
 
 _STEPS = 1000
@@ -18,7 +18,7 @@ class ProgressRow(QWidget):
 
     def __init__(self, jobs: Jobs, title: str, cancellable: bool = True) -> None:
         super().__init__()
-        self._title, self._stage, self._bar = title, label(wrap=False), QProgressBar()
+        self._title, self._stage, self._bar = title, ShrinkingLabel(), QProgressBar()
         self._bar.setFixedWidth(160)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
         self._bar.setAccessibleName(title)

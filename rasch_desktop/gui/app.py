@@ -11,7 +11,7 @@ from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 from shiboken6 import delete
 
-from rasch_desktop.gui import jobs, theme
+from rasch_desktop.gui import jobs, memory, theme
 from rasch_desktop.gui.faults import ErrorReporter
 from rasch_desktop.gui.settings import settings
 from rasch_desktop.gui.window import WIZARD, WORKSPACE, MainWindow
@@ -30,6 +30,7 @@ _PRELOAD_AFTER_MILLISECONDS = 100
 
 def run(path: Path | None) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C in a terminal is not a fault to report.
+    memory.share_one_heap()
     app = QApplication(sys.argv[:1])
     window = launch(app, path)
     status = app.exec()
@@ -45,7 +46,7 @@ def launch(app: QApplication, path: Path | None) -> MainWindow:
     app.setWindowIcon(QIcon(str(theme.ICONS / "app.svg")))
     theme.apply(theme.chosen())
     app.styleHints().colorSchemeChanged.connect(lambda: theme.apply(theme.chosen()))
-    jobs.collect_garbage_here(app)
+    memory.collect_garbage_here(app)
     # Each time the window runs Python it waits this long for a busy worker; the default is 100 times more.
     sys.setswitchinterval(0.00005)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths
+from PySide6.QtCore import QDir, QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from rasch_desktop.gui.settings import settings
@@ -50,7 +50,9 @@ def choose_folder(parent: QWidget, title: str) -> Path | None:
 
 def _last_folder() -> str:
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    return str(settings().value("folder", documents))
+    # Given a folder that does not exist, the dialog would offer its name as the file's.
+    folders = (str(settings().value("folder", documents)), documents)
+    return next((folder for folder in folders if QDir(folder).exists()), QDir.homePath())
 
 
 def _chosen(dialog: QFileDialog, private: bool) -> Path | None:

@@ -1,8 +1,5 @@
 """Work done off the GUI thread, with progress and cancelling."""
 
-import ctypes
-import gc
-import sys
 import threading
 import time
 from collections.abc import Callable
@@ -10,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication
 from shiboken6 import isValid
 
@@ -20,7 +17,6 @@ from rasch_desktop.progress import Cancelled, Progress
 
 T = TypeVar("T")
 _REPORT_SECONDS = 0.05
-_TIDY_AFTER_MILLISECONDS = 1000
 
 _running: dict["_Job", threading.Thread] = {}
 """Holding a job until its thread ends means that widgets in its callbacks are released on the GUI thread."""
@@ -157,35 +153,14 @@ def working() -> bool:
     return bool(_running)
 
 
+def when_idle(then: Callable[[], object]) -> None:
+    """Call `then` whenever the last job ends."""
+    _post().idle.connect(then)
+
+
 def shut_down() -> None:
     """Cancel every job and wait for its thread."""
     for job in _running:
         job.cancelled = True
     for thread in _running.values():
         thread.join()
-
-
-def collect_garbage_here(parent: QObject) -> None:
-    """Collect cycles on the GUI thread only: a widget freed on a worker crashes Qt."""
-
-    def collect() -> None:
-        young, middle, old = (n > most for n, most in zip(gc.get_count(), gc.get_threshold(), strict=True))
-        if young:
-            # A full pass walks everything that a job has built, which would stall the window.
-            gc.collect(2 if old and not working() else int(middle))
-
-    gc.disable()
-    timer = QTimer(parent, interval=50)
-    timer.timeout.connect(collect)
-    timer.start()
-    tidy = QTimer(parent, singleShot=True, interval=_TIDY_AFTER_MILLISECONDS)
-    tidy.timeout.connect(release_memory)
-    _post().idle.connect(tidy.start)
-
-
-def release_memory() -> None:
-    """glibc keeps what each worker has freed, so that the program would grow with every analysis."""
-    if not working():
-        gc.collect()
-        if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-            trim(0)

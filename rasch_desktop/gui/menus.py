@@ -69,8 +69,12 @@ class Menus:
         add("&Export Report…", lambda: window.workspace.export_report(), "Ctrl+E", when=self._has_results)
         add("Export &Data with Measures…", lambda: window.workspace.export_data(), when=self._has_results)
         add("Export All Fi&gures…", lambda: window.workspace.export_figures(), when=self._has_results)
-        add("Export Score &File…", lambda: window.workspace.export_score_file(), when=self._has_facets)
-        add("Export A&nchor File…", lambda: window.workspace.export_anchor_file(), when=self._has_facets)
+        add("Export &Facets Score File…", lambda: window.workspace.export_score_file(), when=self._has_facets)
+        add(
+            "Export Facets A&nchor File…",
+            lambda: window.workspace.export_anchor_file(),
+            when=self._has_facets,
+        )
         add("Export &Winsteps Files…", lambda: window.workspace.export_winsteps_files(), when=self._is_rasch)
         menu.addSeparator()
         add("&Close Project", window.close_project, Key.Close)

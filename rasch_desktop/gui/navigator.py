@@ -1,9 +1,10 @@
 """Choosing what to look at: an output, and for some outputs a subject."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QIcon, QKeyEvent, QKeySequence, QMouseEvent, QPixmap
+from PySide6.QtGui import QIcon, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem, QWidget
 
 from rasch_desktop.gui.theme import ICONS
@@ -14,6 +15,12 @@ ABSENT = "Not in this analysis"
 _ID, _SECTION = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 _ARROW = 12
 _FOLDING_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
+
+
+@cache
+def _icon(name: str) -> QIcon:
+    """Qt caches a picture for each icon object, long after the object has gone."""
+    return QIcon(str(ICONS / f"{name}.svg"))
 
 
 class Navigator(QListWidget):
@@ -39,10 +46,9 @@ class Navigator(QListWidget):
         self.setCurrentRow(-1)
         self.clear()
         self._entries = {}
-        bold, slanted, blank = self.font(), self.font(), QPixmap(_ARROW, _ARROW)
+        bold, slanted = self.font(), self.font()
         bold.setBold(True)
         slanted.setItalic(True)
-        blank.fill(Qt.GlobalColor.transparent)
         sections: dict[str, list[Output]] = {}
         for output in sorted(outputs, key=lambda output: output.id in reasons):
             sections.setdefault(ABSENT if output.id in reasons else output.section, []).append(output)
@@ -52,7 +58,7 @@ class Navigator(QListWidget):
             title.setFont(slanted if section == ABSENT else bold)
             title.setToolTip(tooltip(", ".join(output.title for output in members)))
             for output in members:
-                entry = self._entries[output.id] = QListWidgetItem(QIcon(blank), output.title, self)
+                entry = self._entries[output.id] = QListWidgetItem(_icon("blank"), output.title, self)
                 entry.setData(_ID, output.id)
                 entry.setData(_SECTION, section)
                 entry.setToolTip(tooltip(reasons.get(output.id, output.title)))
@@ -76,7 +82,7 @@ class Navigator(QListWidget):
             if entry.data(_ID):
                 entry.setHidden(not shown)
             else:
-                entry.setIcon(QIcon(str(ICONS / ("down.svg" if shown else "right.svg"))))
+                entry.setIcon(_icon("down" if shown else "right"))
 
     def _toggle(self, title: QListWidgetItem) -> None:
         self._open ^= {section := title.data(_SECTION)}

@@ -17,7 +17,7 @@ from rasch_desktop.gui.jobs import Jobs
 from rasch_desktop.gui.plot_pane import PlotPane
 from rasch_desktop.gui.prose_pane import ProsePane
 from rasch_desktop.gui.table_pane import TablePane
-from rasch_desktop.gui.widgets import button, column, label, row, styled
+from rasch_desktop.gui.widgets import ShrinkingLabel, button, column, label, row, styled
 from rasch_desktop.progress import Progress
 from rasch_desktop.results.figure import Figure
 from rasch_desktop.results.table import Table
@@ -38,8 +38,7 @@ class OutputView(QFrame):
         self.family: Family | None = None
         """The figures that may join the one on show in a grid."""
 
-        self.title = label(role="heading", wrap=False)
-        self.title.setMinimumWidth(120)
+        self.title = ShrinkingLabel("heading")
         self.controls = row()
         """Room for further controls in the top row."""
         self.copy_button, self.save_button = button("Copy", self._copy), button("Save As…", self._save)

@@ -21,7 +21,6 @@ from rasch_desktop.results.output import Action, Output, Request, Selection
 from rasch_desktop.results.table import Table
 from rasch_desktop.results.validity.outputs import WITH_LIMITS
 
-FIRST_OUTPUTS = ("ruler", "item_map")
 _NOTHING = np.empty(0, int)
 
 
@@ -82,9 +81,9 @@ class ResultsPage(QWidget):
         present = {key: output.title for key, output in self._outputs.items() if key not in self._reasons}
         self.view.link_titles = present
         self.navigator.show_outputs(list(self._outputs.values()), self._reasons)
-        self.navigator.choose(
-            next(key for key in (self._output_id, *FIRST_OUTPUTS, *present) if key in present)
-        )
+        # A teacher comes for the learners' marks, and everyone else for the map.
+        first = ("persons",) if analysis.fit.assessors else ("ruler", "item_map")
+        self.navigator.choose(next(key for key in (self._output_id, *first, *present) if key in present))
 
     def _open(self, output_id: str) -> None:
         analysis, output = self._session.analysis, self._outputs[output_id]

@@ -4,8 +4,8 @@ import html
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from PySide6.QtCore import QItemSelectionModel, Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QItemSelectionModel, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -38,13 +38,41 @@ def label(text: str = "", role: str = "", wrap: bool = True) -> QLabel:
     return made
 
 
+class ShrinkingLabel(QLabel):
+    """One line of plain text. Short of room, it loses its middle rather than be cut off or widen the window."""
+
+    def __init__(self, role: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        styled(self, role)
+
+    def minimumSizeHint(self) -> QSize:
+        return super().minimumSizeHint().boundedTo(QSize(60, self.maximumHeight()))
+
+    def shown_text(self) -> str:
+        return self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideMiddle, self.width() + 1)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), self.shown_text())
+
+
 def heading(text: str = "") -> QLabel:
     return label(text, "heading")
 
 
+class _Button(QPushButton):
+    """Enter presses the button that has the focus. Qt would do nothing, or press a dialog's default button."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif not event.isAutoRepeat():
+            self.click()
+
+
 def button(text: str, clicked: Callable[[], object], role: str = "") -> QPushButton:
     """Roles: primary, link. Pass users' text through `menu_text`."""
-    made = styled(QPushButton(text), role)
+    made = styled(_Button(text), role)
     made.setAutoDefault(False)
     made.clicked.connect(lambda: clicked())
     if role == "link":

@@ -1,6 +1,6 @@
 """The main window: it opens and closes work, and leaves the rest to its parts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from importlib import import_module
 from pathlib import Path
@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
 from rasch_desktop.bundled import RESOURCES
 from rasch_desktop.formats.project import SUFFIX, Project, load_project
-from rasch_desktop.gui import recent
+from rasch_desktop.gui import memory, recent
 from rasch_desktop.gui.activity import FileWrites, ProgressRow
 from rasch_desktop.gui.document import Document
 from rasch_desktop.gui.file_dialogs import choose_open
@@ -45,6 +45,7 @@ class MainWindow(QMainWindow):
             import_module(module)
         self._work: tuple[Workspace, Document] | None = None
         self.clinic: ClinicPage | None = None
+        self._clinic_in_making: tuple[ClinicPage, Iterator[QWidget]] | None = None
         self._closing = False
         self.opening, self.writes = Jobs(self), FileWrites()
         self.start_page, self.pages = StartPage(), QStackedWidget()
@@ -121,7 +122,15 @@ class MainWindow(QMainWindow):
 
         def show(module: ModuleType) -> None:
             if self.clinic is None:
-                self.clinic = module.ClinicPage(self.writes, self.pages)
+                if self._clinic_in_making is None:
+                    page = module.ClinicPage(self.writes, self.pages)
+                    page.hide()
+                    self._clinic_in_making = page, page.build()
+                page, parts = self._clinic_in_making
+                if next(parts, None):
+                    self.show_clinic(path)
+                    return
+                self.clinic = page
                 self.clinic.home_requested.connect(self.show_home)
                 self.pages.addWidget(self.clinic)
             self.pages.setCurrentWidget(self.clinic)
@@ -195,10 +204,8 @@ class MainWindow(QMainWindow):
         from rasch_desktop.gui.workspace import Workspace
 
         self._drop_work()
-        workspace, document = (
-            Workspace(session, self.writes),
-            Document(session, path, slot, self.writes, self),
-        )
+        workspace = Workspace(session, self.writes, self.pages)
+        document = Document(session, path, slot, self.writes, self)
         self._work = workspace, document
         self.menus.undo_group.addStack(session.undo_stack)
         document.changed.connect(self._refresh)
@@ -214,6 +221,7 @@ class MainWindow(QMainWindow):
             self.pages.setCurrentWidget(self.start_page)
             self.pages.removeWidget(workspace)
             workspace.deleteLater()
+            memory.forget_styles(self)
 
     def _refresh(self) -> None:
         showing = self._work is not None and self.pages.currentWidget() is self.workspace

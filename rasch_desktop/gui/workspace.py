@@ -18,10 +18,20 @@ from rasch_desktop.gui.jobs import Jobs
 from rasch_desktop.gui.results_page import ResultsPage
 from rasch_desktop.gui.session import Session
 from rasch_desktop.gui.simulation import SimulationRow
-from rasch_desktop.gui.widgets import button, column, framed, label, menu_text, row, scrolling, styled
+from rasch_desktop.gui.synopsis import synopsis
+from rasch_desktop.gui.widgets import (
+    ShrinkingLabel,
+    button,
+    column,
+    framed,
+    label,
+    menu_text,
+    row,
+    scrolling,
+    styled,
+)
 from rasch_desktop.gui.wizard.wizard import AnalysisWizard
 from rasch_desktop.models.assemble import assemble
-from rasch_desktop.models.choices import MODELS
 from rasch_desktop.progress import Progress
 from rasch_desktop.results import wording
 from rasch_desktop.results.actions import sources_of
@@ -60,14 +70,16 @@ class Banner(QFrame):
 
 
 class Workspace(QWidget):
-    def __init__(self, session: Session, writes: FileWrites) -> None:
-        super().__init__()
+    def __init__(self, session: Session, writes: FileWrites, parent: QWidget) -> None:
+        # Containers are placed before they are filled: each change of parent styles all that is inside anew.
+        super().__init__(parent)
         self.session, self._writes = session, writes
         session.setParent(self)
         self.estimating, self._checking = Jobs(self), Jobs(self)
         self._refusal = ""
         self._refused = session.inputs
         self._reversed: list[str] = []
+        self._synopsis = ""
 
         self.grid, self.results = GridPage(session), ResultsPage(session, writes)
         self.history = HistoryPage(session, writes)
@@ -76,8 +88,7 @@ class Workspace(QWidget):
         self.tabs.addTab("Data")
         self.tabs.addTab("Results")
         self.tabs.addTab("History")
-        self._about = label(role="muted", wrap=False)
-        self._about.setMinimumWidth(1)
+        self._about = ShrinkingLabel("muted")
         self.progress = ProgressRow(self.estimating, "Estimating")
         self.simulation = SimulationRow(session)
         self.simulation.finished.connect(self.results.show_limits)
@@ -100,7 +111,7 @@ class Workspace(QWidget):
         self.stale_banner, self.reverse_banner = (
             Banner(role, self.export_button) for role in ("warning", "note")
         )
-        self._pages = QStackedWidget()
+        self._pages = QStackedWidget(self)
         self.no_results = self._make_no_results()
         for page in (self.grid, self.results, self.history, self.no_results):
             self._pages.addWidget(page)
@@ -118,9 +129,9 @@ class Workspace(QWidget):
         self.estimating.busy_changed.connect(self._make_way)
         session.data_changed.connect(self._refresh)
         session.data_changed.connect(self._recall)
-        session.analysis_changed.connect(self._check_wording)
+        session.analysis_changed.connect(self._take_analysis)
         self.tabs.setCurrentIndex(RESULTS if session.analysis else DATA)
-        self._check_wording()
+        self._take_analysis()
 
     def _make_no_results(self) -> QWidget:
         self.verdict, self.reason = label(role="heading"), label()
@@ -242,12 +253,13 @@ class Workspace(QWidget):
             work = partial(write_winsteps_files, analysis, path, self.session.dataset.drawn_on)
             self._writes.write(path, work, cancellable=True)
 
-    def _check_wording(self) -> None:
+    def _take_analysis(self) -> None:
         self._reversed = []
-        self._refresh()
         if analysis := self.session.analysis:
+            self._synopsis = synopsis(analysis.fit.responses, analysis.fit.spec)
             names = analysis.fit.responses.items.labels
             self._checking.start(lambda _: [names[i] for i in analysis.probably_reversed], self._suggest)
+        self._refresh()
 
     def _suggest(self, items: list[str]) -> None:
         self._reversed = items
@@ -266,7 +278,7 @@ class Workspace(QWidget):
         self.publish_button.setVisible(self.publishable)
         for control in (self.publish_button, self.export_button):
             control.setEnabled(session.current_analysis is not None)
-        self._about.setText(_describe(session.analysis) if session.analysis and not refusal else "")
+        self._about.setText("" if refusal else self._synopsis)
 
         if busy:
             self.verdict.setText("Estimating…")
@@ -294,23 +306,13 @@ class Workspace(QWidget):
         elided = self.fontMetrics().elidedText
         actions: list[tuple[str, Callable[[], object]]] = []
         if len(items) <= _MOST_REVERSE_BUTTONS:
-            actions += [
-                (f"Reverse {elided(item, Qt.TextElideMode.ElideRight, 130)}", partial(self._reverse, item))
-                for item in items
-            ]
+            for item in items:
+                name = elided(item, Qt.TextElideMode.ElideRight, 130)
+                alone = len(items) == 1 and name != item  # The sentence beside it has the whole name.
+                actions.append((f"Reverse {'It' if alone else name}", partial(self._reverse, item)))
         if len(items) > 1:
             actions.append((f"Reverse All {len(items)}", partial(self._reverse, *items)))
         self.reverse_banner.offer(
             f"Answers to {wording.names(items)} run against the other items. Is the wording reversed?",
             [*actions, ("Dismiss", lambda: self._suggest([]))],
         )
-
-
-def _describe(analysis: Analysis) -> str:
-    spec, responses = analysis.fit.spec, analysis.fit.responses
-    facets = [responses.facets[f] for f in responses.measured]
-    sizes = [
-        wording.size(f, spec.layout) if f.name in ("person", "item") else f"{f.name}: {len(f):,}"
-        for f in facets
-    ]
-    return "  ·  ".join((*sizes, MODELS[spec.model].title, spec.method.upper()))

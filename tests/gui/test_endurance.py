@@ -4,11 +4,12 @@ import weakref
 
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QStyledItemDelegate
+from PySide6.QtWidgets import QApplication, QLabel, QStyledItemDelegate
 from shiboken6 import delete
 
 from rasch_desktop.formats.instrument_file import bundled_instruments
-from rasch_desktop.gui import jobs
+from rasch_desktop.gui import memory, theme
+from rasch_desktop.gui.clinic.desk import Desk
 from rasch_desktop.gui.clinic.wording import WordingDialog
 from rasch_desktop.gui.grid.coding_editor import CodingEditor, Entry
 from rasch_desktop.gui.wizard.wizard import AnalysisWizard
@@ -50,7 +51,7 @@ def test_no_part_of_a_closed_wizard_stays_in_memory(user, questionnaire):
     delete(wizard)
     del wizard
     user.wait()
-    jobs.release_memory()
+    memory.release()
     assert [part() for part in parts] == [None] * 3
 
 
@@ -71,3 +72,28 @@ def test_listing_many_answers_measures_each_cell_only_a_few_times(qtbot):
     editor.down.click()
     assert editor.table.item(0, 0).text() == "1"
     assert 0 < cells.measured < 10 * 40
+
+
+def test_a_change_of_theme_reaches_hidden_pages_after_work_is_closed(user, workspace):
+    user.window.show_clinic()
+    user.wait()
+    note = next(each for each in user.window.clinic.findChildren(QLabel) if each.property("role") == "muted")
+    user.window.close_project()
+    try:
+        theme.apply("dark")
+        assert note.palette().windowText().color().name() == theme.DARK.muted
+    finally:
+        theme.apply("light")
+
+
+def test_the_clinic_can_be_asked_for_again_after_its_opening_was_cancelled(user):
+    window = user.window
+    window.show_clinic()
+    while not window.findChild(Desk):
+        QApplication.processEvents()
+    window.opening.cancel()
+    user.wait()
+    assert window.clinic is None and window.start_page.isVisible()
+    window.show_clinic()
+    user.wait()
+    assert window.clinic.gate.isVisible() and len(window.findChildren(Desk)) == 1

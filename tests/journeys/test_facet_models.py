@@ -102,12 +102,12 @@ def test_a_facet_model_by_point_and_click(user, in_wizard, tmp_path, dialogs):
     assert fit.spec.raters.interactions == (("item", "rater"),)
 
     dialogs.files.append(tmp_path / "anchors.txt")
-    user.menu("Export Anchor File…")
+    user.menu("Export Facets Anchor File…")
     dialogs.answers.append("Don’t Save")
     again = in_wizard(lambda: user.window.open(tmp_path / "anchors.txt"), lambda _: None)
     np.testing.assert_allclose(again.persons.measure, fit.persons.measure, atol=1e-6)
     dialogs.files.append(tmp_path / "scores.csv")
-    user.menu("Export Score File…")
+    user.menu("Export Facets Score File…")
     assert len(rasch_desktop.read(tmp_path / "scores.csv")) == 48
 
 

@@ -1,6 +1,6 @@
 """The clinic in the main window."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -35,13 +35,26 @@ class ClinicPage(QWidget):
 
     def __init__(self, writes: FileWrites, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.desk = desk = Desk(writes, self)
-        desk.closing.connect(self._close_dialogs)
-        self.gate, self.patients = Gate(desk), Patients(desk)
-        self.sitting = Sitting(desk, bundled_instruments()[0])
-        self.batch, self.library = BatchPage(desk), LibraryPage(writes)
+        self.desk = Desk(writes, self)
+        self.desk.closing.connect(self._close_dialogs)
+
+    def build(self) -> Iterator[QWidget]:
+        """Exhaust this before any other use. It yields after each part, so that the window can answer meanwhile."""
+        desk = self.desk
         # Containers are placed before they are filled: each change of parent styles all that is inside anew.
         self._records, self.tabs = QStackedWidget(), QTabWidget(self)
+        self.gate, self.patients = Gate(desk), Patients(desk)
+        yield self.patients
+        self.sitting = Sitting(desk, bundled_instruments()[0])
+        yield self.sitting
+        self.batch, self.library = BatchPage(desk), LibraryPage(desk.writes)
+        yield self.batch
+        self._arrange()
+        self._connect()
+        yield self
+
+    def _arrange(self) -> None:
+        desk = self.desk
         pages = {
             "Patients": self._records,
             "Form": self.sitting,
@@ -68,6 +81,8 @@ class ClinicPage(QWidget):
         self.patients.chart.new_button.setToolTip(_native("Ctrl+N"))
         _shortcut(self.patients.chart, "Ctrl+N", self.patients.chart.assess)
 
+    def _connect(self) -> None:
+        desk = self.desk
         self.gate.unsaved_requested.connect(lambda: self.go_to(self.sitting))
         self.patients.chart.form_wanted.connect(self.sitting.begin)
         self.patients.chart.erased.connect(self.sitting.forget)

@@ -1,5 +1,9 @@
 """From a file to the settings of an analysis."""
 
+from collections.abc import Callable
+from functools import cached_property
+from typing import TypeVar
+
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
@@ -18,6 +22,7 @@ from PySide6.QtWidgets import (
 from rasch_desktop.data.dataset import Dataset
 from rasch_desktop.data.responses import Responses
 from rasch_desktop.gui.jobs import Jobs
+from rasch_desktop.gui.synopsis import synopsis
 from rasch_desktop.gui.widgets import button, column, label, row, styled
 from rasch_desktop.gui.wizard.anchors_page import AnchorsPage
 from rasch_desktop.gui.wizard.answers_page import AnswersPage
@@ -29,11 +34,8 @@ from rasch_desktop.gui.wizard.options_page import OptionsPage
 from rasch_desktop.gui.wizard.plan_page import PlanPage
 from rasch_desktop.gui.wizard.preview_page import PreviewPage
 from rasch_desktop.gui.wizard.statements_page import StatementsPage
-from rasch_desktop.models.assemble import BY_STATEMENTS
-from rasch_desktop.models.choices import MODELS
-from rasch_desktop.models.spec import Anchors, Spec
+from rasch_desktop.models.spec import BY_STATEMENTS, Anchors, Spec
 from rasch_desktop.models.statements.routes import EXPRESSIBLE
-from rasch_desktop.results import wording
 from rasch_desktop.words import counted
 
 STEPS = (
@@ -48,7 +50,21 @@ STEPS = (
     "Excluded",
 )
 DATA, ANSWERS, MODEL, FACETS, STATEMENTS, PLAN, OPTIONS, ANCHORS, EXCLUDED = range(len(STEPS))
+_PAGES = ("preview", "answers", "model", "facets", "statements", "plan", "options", "anchors", "excluded")
 _LARGEST = QSize(1260, 800)
+Page = TypeVar("Page", bound=QWidget)
+
+
+def _on_first_use(kind: Callable[[Draft], Page]) -> cached_property[Page]:
+    """Most pages are never seen, and making them all would hold up the wizard's opening."""
+
+    def make(wizard: "AnalysisWizard") -> Page:
+        wizard._stack.addWidget(page := kind(wizard.draft))
+        if isinstance(page, AnchorsPage):
+            page.jobs.busy_changed.connect(wizard._await_anchors)
+        return page
+
+    return cached_property(make)
 
 
 class AnalysisWizard(QDialog):
@@ -58,23 +74,26 @@ class AnalysisWizard(QDialog):
     spec: Spec
     responses: Responses
 
+    preview = _on_first_use(PreviewPage)
+    answers = _on_first_use(AnswersPage)
+    model = _on_first_use(ModelPage)
+    facets = _on_first_use(FacetsPage)
+    statements = _on_first_use(StatementsPage)
+    plan = _on_first_use(PlanPage)
+    options = _on_first_use(OptionsPage)
+    anchors = _on_first_use(AnchorsPage)
+    excluded = _on_first_use(ExcludedPage)
+
     def __init__(self, source: Source, spec: Spec | None = None, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.draft = draft = Draft(source, spec, self)
-        self._finishing = False
-        self.preview, self.answers, self.model = PreviewPage(draft), AnswersPage(draft), ModelPage(draft)
-        self.options, self.anchors = OptionsPage(draft), AnchorsPage(draft)
-        self.facets, self.statements, self.plan = FacetsPage(draft), StatementsPage(draft), PlanPage(draft)
-        self.excluded = ExcludedPage(draft)
-        self._pages = (
-            *(self.preview, self.answers, self.model, self.facets, self.statements, self.plan),
-            *(self.options, self.anchors, self.excluded),
-        )
+        self._finishing = self._loading = False
         self.steps, self._stack = QTabBar(expanding=False, drawBase=False), QStackedWidget(self)
         self.steps.setAccessibleName("Steps")
-        for page, title in zip(self._pages, STEPS, strict=True):
-            self._stack.addWidget(page)
+        for title in STEPS:
             self.steps.addTab(title)
+        self.steps.setCurrentIndex(DATA if spec is None else FACETS if draft.specified else MODEL)
+        self._show_page()  # Now, so that it comes first in the order of the Tab key.
         self.problem = label("", "error")
         self.problem.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.status = label("", "muted")
@@ -102,9 +121,7 @@ class AnalysisWizard(QDialog):
         self.steps.currentChanged.connect(self._refresh)
         self.steps.currentChanged.connect(self._lead_to_question)
         draft.changed.connect(self._refresh)
-        self.anchors.jobs.busy_changed.connect(self._refresh)
         draft.jobs.progressed.connect(self._show_progress)
-        self.steps.setCurrentIndex(DATA if spec is None else FACETS if draft.specified else MODEL)
         self._refresh()
 
     def accept(self) -> None:
@@ -147,12 +164,15 @@ class AnalysisWizard(QDialog):
         if step == ANSWERS and not self.steps.hasFocus():
             self.answers.focus_question()
 
+    def _await_anchors(self, loading: bool) -> None:
+        self._loading = loading
+        self._refresh()
+
     def _refresh(self) -> None:
         self._show_steps()
         draft, step = self.draft, self.steps.currentIndex()
         busy, questions = draft.jobs.busy, len(draft.open_questions)
-        self._pages[step].refresh()
-        self._stack.setCurrentIndex(step)
+        self._show_page()
         self.steps.setTabText(ANSWERS, STEPS[ANSWERS] + f"  ⚠ {questions}" * bool(questions))
         self.problem.setText(draft.problem)
         self.problem.setVisible(bool(draft.problem) and step != PLAN)
@@ -161,14 +181,17 @@ class AnalysisWizard(QDialog):
         self.back.setEnabled(step > DATA)
         self.next.setEnabled(self._beside(1) != step)
         self.show_plan.setVisible(draft.split is not None and step != PLAN)
-        self.finish.setEnabled(
-            bool(draft.proposal) and not (questions or draft.problem or self.anchors.jobs.busy)
-        )
+        self.finish.setEnabled(bool(draft.proposal) and not (questions or draft.problem or self._loading))
         self._emphasise(self.next, bool(questions) and step == DATA)
         if not busy:
             self.status.setText(self._summary(questions))
             if self._finishing:
                 self.accept()
+
+    def _show_page(self) -> None:
+        page = getattr(self, _PAGES[self.steps.currentIndex()])
+        page.refresh()
+        self._stack.setCurrentWidget(page)
 
     def _show_steps(self) -> None:
         draft, spec, current = self.draft, self.draft.spec, self.steps.currentIndex()
@@ -183,6 +206,7 @@ class AnalysisWizard(QDialog):
             EXCLUDED: bool(spec.excluded),
         }
         self.steps.blockSignals(True)
+        self.steps.setTabText(DATA, "Data" if draft.specified else STEPS[DATA])  # No steps 2 and 3 follow.
         for step, visible in shown.items():
             self.steps.setTabVisible(step, visible or (step == current != PLAN))
         self.steps.setCurrentIndex(FACETS if current == PLAN and not shown[PLAN] else current)
@@ -200,12 +224,7 @@ class AnalysisWizard(QDialog):
             return f"{counted(questions, 'question')} to answer in step 2 before you can finish."
         if responses is None or self.draft.problem:
             return ""
-        facets = [responses.facets[f] for f in responses.measured]
-        if responses.plain:
-            sizes = ", ".join(wording.size(facet, spec.layout) for facet in facets)
-        else:
-            sizes = " × ".join(f"{facet.name} ({len(facet):,})" for facet in facets)
-        return f"{sizes} · {MODELS[spec.model].title} · {spec.method.upper()}"
+        return synopsis(responses, spec)
 
     def _show_progress(self, stage: str, share: float | None) -> None:
         self.status.setText(f"{stage}…")

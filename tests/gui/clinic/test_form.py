@@ -1,7 +1,7 @@
 import datetime
 from dataclasses import replace
 
-from PySide6.QtPrintSupport import QPrintDialog
+from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 
 from rasch_desktop.errors import Refusal
 from rasch_desktop.gui.clinic import library
@@ -15,12 +15,12 @@ def test_scoring_without_saving_writes_nothing_and_can_be_saved_afterwards(thera
     card, answers = therapist.form.card, simulated_answers(50)
     therapist.click("Score Without Saving")
     therapist.type("90")
-    assert therapist.form.visit.answers == {"1": "NT", "2": "0"}
+    assert therapist.form.visit.answers == {"1": "not tested", "2": "0"}
     assert card.headline.text() == "No score"
     assert "12 more items" in card.remark.text()
     therapist.type("0" * 30)
     assert card.headline.text().startswith("at most")
-    assert "SE" not in card.precision.text()
+    assert "standard error" not in card.precision.text()
     therapist.press("Home")
     therapist.type("".join(answers.values()))
     expected = score(GMFM, answers)
@@ -71,7 +71,7 @@ def test_a_form_is_kept_as_it_is_typed_and_can_be_taken_up_again(clinic, qtbot, 
     patient, other = clinic.admit(), clinic.admit(replace(CHILD, number="R-18", name="Another"))
     clinic.sitting.begin(patient)
     clinic.type("32n")
-    typed = {"1": "3", "2": "2", "3": "NT"}
+    typed = {"1": "3", "2": "2", "3": "not tested"}
     qtbot.waitUntil(lambda: [draft.answers for draft in clinic.records.drafts()] == [typed])
     clinic.sitting.begin(other)
     assert clinic.form.patient == patient
@@ -118,7 +118,7 @@ def test_a_correction_keeps_its_history(clinic):
     clinic.form.reason.setText("<b>Slip</b>")
     clinic.press("Ctrl+S")
     (saved,) = clinic.records.assessments(patient.id)
-    assert saved.visit.answers == visit.answers | {"1": "NT"}
+    assert saved.visit.answers == visit.answers | {"1": "not tested"}
     clinic.click("History…")
     history = clinic.dialog.prose.toPlainText()
     assert "Item 1: 2 → not tested" in history
@@ -140,7 +140,7 @@ def test_versions_are_visibly_not_compared(clinic):
     assert not tabs.compare.model().item(1).isEnabled()
 
 
-def test_the_report_is_printed(clinic, monkeypatch, tmp_path):
+def test_the_report_is_printed_to_a_file_as_text_and_to_a_printer_as_pictures(clinic, monkeypatch, tmp_path):
     def to_file(dialog):
         dialog.printer().setOutputFileName(str(tmp_path / "printed.pdf"))
         return 1
@@ -148,7 +148,12 @@ def test_the_report_is_printed(clinic, monkeypatch, tmp_path):
     monkeypatch.setattr(QPrintDialog, "exec", to_file)
     clinic.admit(visits=[simulated_visit("2024-01-10", 40)])
     clinic.press("Ctrl+P")
+    assert b"/FontFile2" in (tmp_path / "printed.pdf").read_bytes()
+    # With no printer here, Qt's own file stands in for one.
+    monkeypatch.setattr(QPrinter, "outputFileName", lambda _: "")
+    clinic.press("Ctrl+P")
     assert b"/Subtype /Image" in (tmp_path / "printed.pdf").read_bytes()
+    assert "sent to the printer" in clinic.window.statusBar().currentMessage()
 
 
 def test_the_next_day_starts_on_the_instrument_last_saved(clinic, qtbot):
@@ -158,7 +163,7 @@ def test_the_next_day_starts_on_the_instrument_last_saved(clinic, qtbot):
     clinic.press("Ctrl+N")
     clinic.type("".join(simulated_answers(45).values()))
     clinic.press("Ctrl+S")
-    page = ClinicPage(clinic.window.writes)
+    *_, page = ClinicPage(clinic.window.writes).build()
     qtbot.addWidget(page)
     page.show()
     qtbot.waitUntil(lambda: page.sitting.form.visit.instrument == own)
