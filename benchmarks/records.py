@@ -1,4 +1,4 @@
-"""Times the patient records among 10,000 simulated patients, and kills a process in mid-save.
+"""Times the patient records among 10,000 simulated patients and the patient report, and kills a process in mid-save.
 
 python benchmarks/records.py [--kills 200]
 """
@@ -20,7 +20,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from rasch_desktop.formats.instrument_file import load_instrument
-from rasch_desktop.records.entries import Draft, Patient
+from rasch_desktop.records.entries import Assessment, Draft, Patient
 from rasch_desktop.records.importing import BatchRow
 from rasch_desktop.records.store import Records
 from rasch_desktop.scoring.score import score
@@ -130,12 +130,26 @@ def time_records(folder: Path) -> float:
     return max(first, slowest)
 
 
+def time_report(folder: Path) -> None:
+    from rasch_desktop.export.patient_report import report_images, save_patient_report
+
+    patient, path = Patient("1", "Simulated", datetime.date(2015, 1, 1)), folder / "report.pdf"
+    for count in 3, 30:
+        seen = [Assessment(visit(9 * n), id=n + 1) for n in range(count)]
+        save = partial(save_patient_report, path, patient, seen)
+        if not path.exists():
+            timed("First report, which loads the fonts", save)
+        timed(f"Report on {count} visits, as a PDF", save, 3)
+        timed(f"Report on {count} visits, for a printer", partial(report_images, patient, seen), 3)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=200)
     kills = parser.parse_args().kills
     with tempfile.TemporaryDirectory() as folder:
         slowest = time_records(Path(folder))
+        time_report(Path(folder))
         tally = kill_while_saving(Path(folder, "killed"), kills)
     for name, count in tally.items():
         print(f"{name.capitalize():<44}{count:9,}")

@@ -2,14 +2,17 @@
 
 import statistics
 import sys
+import tempfile
 import time
 from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 
 from rasch_desktop.arrays import Floats, Ints
 from rasch_desktop.data.dataset import Column, Dataset
-from rasch_desktop.formats.instrument_file import load_instrument
+from rasch_desktop.formats.instrument_file import load_instrument, save_instrument
+from rasch_desktop.formats.instrument_table import from_table, read_wording
 from rasch_desktop.scoring.advice import goals, next_item, person_fit, unexpected
 from rasch_desktop.scoring.batch import score_batch
 from rasch_desktop.scoring.score import score
@@ -68,6 +71,27 @@ def speed() -> bool:
     return met
 
 
+def readers(folder: Path) -> None:
+    for count in (5, 66, 660, 5000):
+        steps = RNG.normal(0, 1.5, (count, 3)).round(2)
+        rows = [f"Q{n},{a},{b},{c}" for n, (a, b, c) in enumerate(steps)]
+        table, words, file = folder / "table.csv", folder / "wording.csv", folder / "instrument.json"
+        table.write_text("\n".join(["item,step 1,step 2,step 3", *rows]))
+        words.write_text("\n".join(f"Q{n},Simulated task {n}" for n in range(count)))
+        instrument = from_table(table, "Simulated")
+        works = {
+            "table of thresholds": (from_table, table, "Simulated"),
+            "wording": (read_wording, instrument, words),
+            "saving": (save_instrument, instrument, file),
+            "opening": (load_instrument, file),
+        }
+        taken = {name: statistics.median(seconds(*work) for _ in range(3)) for name, work in works.items()}
+        print(
+            f"Instrument of {count:,} items:",
+            ", ".join(f"{name} {1000 * s:.1f} ms" for name, s in taken.items()),
+        )
+
+
 def accuracy() -> None:
     for tested in (66, 20, 13):
         true, answers = children(20_000, tested)
@@ -87,5 +111,7 @@ def accuracy() -> None:
 
 if __name__ == "__main__":
     fast = speed()
+    with tempfile.TemporaryDirectory() as scratch:
+        readers(Path(scratch))
     accuracy()
     sys.exit(0 if fast else 1)

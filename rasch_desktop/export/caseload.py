@@ -12,6 +12,7 @@ from rasch_desktop.errors import Refusal
 from rasch_desktop.export.workbook import write_workbook
 from rasch_desktop.progress import Progress, silent
 from rasch_desktop.records.entries import Assessment, Patient
+from rasch_desktop.results.clinic.common import months_old
 from rasch_desktop.results.table import Field, Table, texts
 from rasch_desktop.scoring import wording
 from rasch_desktop.scoring.change import Change, changes
@@ -38,18 +39,12 @@ class _Row:
     patient: Patient
     pseudonym: str
     assessment: Assessment
+    visit: Visit
+    score: Score
     number: int
     days: int
     from_previous: Change | None
     from_first: Change | None
-
-    @property
-    def visit(self) -> Visit:
-        return self.assessment.visit
-
-    @property
-    def score(self) -> Score:
-        return self.visit.score
 
 
 def write_caseload(path: Path, cases: Cases, identify: bool, progress: Progress = silent) -> None:
@@ -85,7 +80,17 @@ def _rows(cases: Cases, progress: Progress) -> Iterator[_Row]:
         for place, (assessment, visit) in enumerate(zip(assessments, visits, strict=True)):
             previous, first = changes(visits[:place], visit)
             days = (visit.date - visits[0].date).days
-            yield _Row(patient, pseudonym, assessment, place + 1, days, previous, first or previous)
+            yield _Row(
+                patient,
+                pseudonym,
+                assessment,
+                visit,
+                visit.score,
+                place + 1,
+                days,
+                previous,
+                first or previous,
+            )
 
 
 def _text(heading: str, help: str, rows: Sequence[Any], cell: Callable[[Any], object]) -> Field:
@@ -124,10 +129,9 @@ def _who(rows: Sequence[_Row], identify: bool) -> Iterator[Field]:
 
 
 def _age(row: _Row, identify: bool) -> int | None:
-    born, day = row.patient.born, row.visit.date
-    if not born:
+    if not row.patient.born:
         return None
-    years = day.year - born.year - ((day.month, day.day) < (born.month, born.day))
+    years = months_old(row.patient.born, row.visit.date) // 12
     return years if identify else min(years, OLDEST)
 
 
@@ -187,15 +191,18 @@ def _results(rows: Sequence[_Row], identify: bool) -> Iterator[Field]:
 def _answers(number: int, rows: Sequence[_Row], identify: bool) -> Table:
     instrument = rows[-1].visit.instrument
     fields = list(_who(rows, identify))
-    for item in instrument.items:
-        given = [row.visit.answers.get(item.id, "") for row in rows]
-        cells: dict[str, str | int] = {}
-        for answer in set(given):
+    # A form at a time, since going through thousands of forms for each item is slow.
+    ids = list(instrument.index)
+    forms = np.array([list(map(row.visit.answers.get, ids)) for row in rows], object)
+    mark = NOT_TESTED if any("nt" in item.positions for item in instrument.items) else "NT"
+    for item, given in zip(instrument.items, forms.T.tolist(), strict=True):
+        cells: dict[str | None, str | int] = {None: ""}
+        for answer in set(given) - {None}:
             place = instrument.position(item, answer)
-            code = item.codes[place] if place >= 0 else {BLANK: "", SKIPPED: NOT_TESTED}.get(place, answer)
+            code = item.codes[place] if place >= 0 else {BLANK: "", SKIPPED: mark}.get(place, answer)
             cells[answer] = int(code) if code.isdecimal() and code == str(int(code)) else code
         fields.append(Field(item.id, item.name, item.wording, texts(map(cells.get, given)), 0))
-    note = f"{instrument.title}. {NOT_TESTED}: marked not tested. Empty: not entered."
+    note = f"{instrument.title}. {mark}: marked not tested. Empty: not entered."
     return Table(f"answers_{number}", f"Answers, {instrument.name}", tuple(fields), (note,))
 
 

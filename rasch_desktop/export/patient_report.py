@@ -207,7 +207,7 @@ def _progress(case: _Case, width: float) -> Block:
     block = Block(width).heading(chart.title).figure(chart, 110 + 100 * min(len(chart.panels), 3))
     block.table(table, range(len(table))[-MOST_VISITS:])
     cut = [f"The table gives the last {MOST_VISITS} of {len(table)} visits."] * (len(table) > MOST_VISITS)
-    return block.note(" ".join([*chart.notes, *table.notes, *cut]))
+    return block.note(" ".join([*chart.notes, *table.notes, tables.ROUNDING, *cut]))
 
 
 def _titled(table: Table, width: float) -> Block:

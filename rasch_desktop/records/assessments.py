@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from rasch_desktop import version
 from rasch_desktop.errors import Refusal
 from rasch_desktop.records.database import Connection
 from rasch_desktop.records.entries import Assessment, Draft, Patient
@@ -42,9 +43,9 @@ class Assessments:
     ) -> None:
         form = self._form(visit.date, visit.instrument, visit.answers)
         self.connection.execute(
-            "INSERT INTO revision (assessment, saved, reason, withdrawn, date, instrument, answers, score, assessor, "
-            "notes) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (id, now(), reason, withdrawn, *form, _json(visit.score), assessor, notes),
+            "INSERT INTO revision (assessment, saved, program, reason, withdrawn, date, instrument, answers, score, "
+            "assessor, notes) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (id, now(), version.__version__, reason, withdrawn, *form, _json(visit.score), assessor, notes),
         )
 
     def get(self, id: int) -> Assessment:
@@ -56,7 +57,7 @@ class Assessments:
         rows = self.connection.execute(
             "SELECT assessment.id, patient, assessor, notes, saved, reason, withdrawn, "
             "revision.id > (SELECT min(id) FROM revision WHERE assessment = assessment.id), "
-            "score, date, instrument, answers "
+            "program, score, date, instrument, answers "
             f"FROM assessment JOIN revision ON assessment = assessment.id WHERE {where} ORDER BY {order}",
             values,
         )
@@ -71,29 +72,29 @@ class Assessments:
                 reason,
                 bool(withdrawn),
                 bool(corrected),
+                program,
             )
-            for id, patient, assessor, notes, saved, reason, withdrawn, corrected, score, *form in rows
+            for id, patient, assessor, notes, saved, reason, withdrawn, corrected, program, score, *form in rows
         ]
 
     def save_draft(self, draft: Draft) -> None:
-        self.discard_draft(draft.patient)
         form = self._form(draft.date, draft.instrument, draft.answers)
         self.connection.execute(
-            "INSERT INTO draft (patient, date, instrument, answers, assessor, notes, corrects) "
-            "VALUES (?, ?, ?, ?, ?, ?, ?)",
-            (draft.patient, *form, draft.assessor, draft.notes, draft.corrects),
+            "REPLACE INTO draft (patient, date, instrument, answers, assessor, notes, corrects, reason) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            (draft.patient, *form, draft.assessor, draft.notes, draft.corrects, draft.reason),
         )
 
-    def discard_draft(self, patient: int | None) -> None:
-        self.connection.execute("DELETE FROM draft WHERE patient IS ?", (patient,))
+    def discard_draft(self, patient: int) -> None:
+        self.connection.execute("DELETE FROM draft WHERE patient = ?", (patient,))
 
     def drafts(self) -> list[Draft]:
         rows = self.connection.execute(
-            "SELECT patient, assessor, notes, corrects, date, instrument, answers FROM draft ORDER BY id DESC"
+            "SELECT patient, assessor, notes, corrects, reason, date, instrument, answers FROM draft ORDER BY id DESC"
         )
         return [
-            Draft(patient, *self._read_form(*form), assessor, notes, corrects)
-            for patient, assessor, notes, corrects, *form in rows
+            Draft(patient, *self._read_form(*form), assessor, notes, corrects, reason)
+            for patient, assessor, notes, corrects, reason, *form in rows
         ]
 
     def instrument(self, number: int) -> Instrument:

@@ -35,11 +35,13 @@ class Assessment:
     """Why it was corrected or withdrawn."""
     withdrawn: bool = False
     corrected: bool = False
+    program: str = ""
+    """The version of Rasch Desktop that saved it."""
 
 
 @dataclass(frozen=True, repr=False)
 class Draft:
-    """A half-entered form. There is one at most for each patient, and one for no patient."""
+    """A half-entered form. The records keep one for each patient, and none that has no patient."""
 
     patient: int | None
     date: datetime.date
@@ -49,3 +51,4 @@ class Draft:
     notes: str = ""
     corrects: int | None = None
     """The assessment that it is to replace."""
+    reason: str = ""

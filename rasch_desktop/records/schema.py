@@ -44,6 +44,8 @@ CREATE TABLE revision (
     id INTEGER PRIMARY KEY,
     assessment INTEGER NOT NULL REFERENCES assessment ON DELETE CASCADE,
     saved TEXT NOT NULL,
+    -- The version of the program, in case a release is found to have scored wrongly.
+    program TEXT NOT NULL,
     reason TEXT NOT NULL,
     withdrawn INTEGER NOT NULL,
     date TEXT NOT NULL,
@@ -57,13 +59,14 @@ CREATE INDEX revision_assessment ON revision (assessment);
 
 CREATE TABLE draft (
     id INTEGER PRIMARY KEY,
-    patient INTEGER UNIQUE REFERENCES patient ON DELETE CASCADE,
+    patient INTEGER NOT NULL UNIQUE REFERENCES patient ON DELETE CASCADE,
     corrects INTEGER REFERENCES assessment ON DELETE CASCADE,
     date TEXT NOT NULL,
     instrument INTEGER NOT NULL REFERENCES instrument,
     answers TEXT NOT NULL,
     assessor TEXT NOT NULL,
-    notes TEXT NOT NULL
+    notes TEXT NOT NULL,
+    reason TEXT NOT NULL
 );
 """
 
@@ -71,4 +74,5 @@ STEPS = [FORMAT_1]
 """Step n turns format n into format n + 1. A released step is never edited.
 
 Every format keeps `patient.token` and the cascade from `patient`: erasing from older copies relies on them.
+A new instrument format or kind of score needs a step too, if only an empty one, so that older programs refuse the file.
 """

@@ -11,7 +11,6 @@ from rasch_desktop.records.assessments import CURRENT, LATEST, Assessments, chec
 from rasch_desktop.records.entries import Assessment, Draft, Patient
 from rasch_desktop.records.importing import BatchRow, Imported, import_batch
 from rasch_desktop.records.vault import Vault, rewrite
-from rasch_desktop.scoring.instrument import Instrument
 from rasch_desktop.scoring.visit import Visit
 
 
@@ -65,11 +64,14 @@ class Records(Vault):
                 f"patient = ? AND {LATEST if withdrawn else CURRENT}", patient
             )
 
-    def add_assessment(self, patient: int, visit: Visit, assessor: str = "", notes: str = "") -> Assessment:
-        """The patient's draft goes in the same transaction."""
+    def add_assessment(
+        self, patient: int, visit: Visit, assessor: str = "", notes: str = "", drafted: bool = True
+    ) -> Assessment:
+        """If it was `drafted`, the patient's draft goes in the same transaction."""
         with self._writing() as connection:
             table = Assessments(connection)
-            table.discard_draft(patient)
+            if drafted:
+                table.discard_draft(patient)
             return table.get(table.add(patients.get(connection, patient), visit, assessor, notes))
 
     def correct_assessment(
@@ -97,8 +99,7 @@ class Records(Vault):
 
     def save_draft(self, draft: Draft) -> None:
         with self._writing() as connection:
-            if draft.patient is not None:
-                patients.get(connection, draft.patient)
+            patients.get(connection, draft.patient or 0)
             Assessments(connection).save_draft(draft)
 
     def drafts(self) -> list[Draft]:
@@ -106,16 +107,9 @@ class Records(Vault):
         with self._reading() as connection:
             return Assessments(connection).drafts()
 
-    def discard_draft(self, patient: int | None) -> None:
+    def discard_draft(self, patient: int) -> None:
         with self._writing() as connection:
             Assessments(connection).discard_draft(patient)
-
-    def instruments(self) -> list[Instrument]:
-        """The last stored wording of each version and calibration that has been used."""
-        with self._reading() as connection:
-            numbers = connection.execute("SELECT id FROM instrument ORDER BY id").fetchall()
-            stored = (Assessments(connection).instrument(number) for (number,) in numbers)
-            return list({instrument.key: instrument for instrument in stored}.values())
 
     def import_batch(self, rows: Sequence[BatchRow], progress: Progress = silent) -> Imported:
         """In one transaction: cancelled or failed, it imports nothing."""

@@ -1,5 +1,6 @@
 """Scoring every row of a table."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -49,6 +50,11 @@ class Batch:
         used = {self.id_column, *self.item_columns.values()}
         return tuple(column for column in self.dataset.columns if column not in used)
 
+    @cached_property
+    def copied_columns(self) -> tuple[Column, ...]:
+        """Those that tell one row of scores from another. Addresses, remarks and the like stay behind."""
+        return tuple(column for column in self.other_columns if _says_who_or_when(column.name))
+
     def answers(self, row: int) -> dict[str, str]:
         """In the instrument's own codes, without empty and bad cells."""
         return {
@@ -82,6 +88,8 @@ class Batch:
             for column in self.item_columns.values()
             for code, label in labelled_no_answer(column).items()
         }
+        copied = [column.name for column in self.copied_columns]
+        unused = [column.name for column in self.other_columns if column.name not in copied]
         sentences = [
             *self.dataset.notes,
             f"By their labels, these codes count as not tested: {listed(list(labelled))}."
@@ -90,7 +98,8 @@ class Batch:
             f"{counted(len(self.item_columns), 'column')} matched items of {instrument.title}.",
             f"Items with no column count as not tested: {listed(absent)}." if absent else "",
             f"Column {self.id_column.name} names the persons." if self.id_column else "",
-            f"Not used: {listed([c.name for c in self.other_columns], 12)}." if self.other_columns else "",
+            f"Copied beside the scores: {listed(copied, 12)}." if copied else "",
+            f"Not used: {listed(unused, 12)}." if unused else "",
         ]
         return list(filter(None, sentences))
 
@@ -141,6 +150,12 @@ def score_batch(
     positions = np.ascontiguousarray(positions.T)
     batch = Batch(instrument, dataset, ids, columns, positions, score_all(instrument, positions, progress))
     return batch if ids else replace(batch, id_column=_likely_ids(batch))
+
+
+def _says_who_or_when(heading: str) -> bool:
+    kind = kind_of(heading)
+    dated = kind is Heading.BACKGROUND and re.search("dat[aeou]|fecha|timestamp", key(heading))
+    return kind in (Heading.PERSON, Heading.TIME) or bool(dated)
 
 
 def _named(dataset: Dataset, name: str) -> Column:

@@ -24,8 +24,8 @@ from rasch_desktop.scoring.validation import validate
 
 FORMAT = 1
 
-NOT_TESTED = "NT"
-"""The answer that a form records for an item that was passed over."""
+NOT_TESTED = "not tested"
+"""What a form records for an item that was passed over. No item may have it as a code, as one may have NT."""
 
 SKIPPED, BLANK, INVALID = -1, -2, -3
 """In place of an answer's position among its item's codes: marked not tested, left empty, not understood."""
@@ -134,6 +134,9 @@ class Instrument(_Part, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         validate(self)
+        for item in self.items:
+            if NOT_TESTED in map(key, item.codes):
+                raise Refusal(f"{item.name} has “{NOT_TESTED}” among its answers, but that means no answer.")
 
     @cached_property
     def key(self) -> str:
@@ -254,9 +257,9 @@ class Instrument(_Part, frozen=True, kw_only=True):
         try:
             fields = msgspec.json.decode(text, type=dict)
             version = fields.pop("format", None)
-            if not isinstance(version, int):
+            if type(version) is not int or version < 1:
                 raise Refusal("It is not an instrument file, as it has no format number.")
-            if version != FORMAT:
+            if version > FORMAT:
                 raise Refusal(f"It has format {version}, which needs a newer version of Rasch Desktop.")
             return msgspec.convert(fields, cls)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:

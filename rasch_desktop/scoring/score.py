@@ -20,8 +20,6 @@ from rasch_desktop.words import listed
 Answers = Mapping[str, str]
 """Codes by item id. An item may be absent (not entered) or hold `NOT_TESTED`."""
 
-"""Standard errors on either side of a 95% interval."""
-
 
 class Kind(StrEnum):
     """Records store these words."""

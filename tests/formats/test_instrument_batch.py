@@ -55,6 +55,26 @@ def test_the_command_gives_a_row_for_each_row(mixed, tmp_path, capsys):
     assert "1 row was not scored because of 2 bad cells" in closing
 
 
+def test_names_and_dates_follow_the_scores_and_other_details_stay_behind(write, tmp_path):
+    details = {
+        "ID": "007",
+        "Name": "Zoë",
+        "Visit date": "01/02/2024",
+        "Person": "x",
+        "Email": "z@b",
+        "Update": "no",
+    }
+    path = write({name: name for name in (*details, *IDS)}, [LOW | details, HIGH | details | {"Name": "Al"}])
+    assert main(["score", "gmfm66", str(path), "--out", str(tmp_path / "scores.csv")]) == 0
+    first, second = csv.DictReader((tmp_path / "scores.csv").read_text("utf-8-sig").splitlines())
+    assert list(first.items())[7:] == [
+        ("Name", "Zoë"),
+        ("Visit date", "01/02/2024"),
+        ("Person (as read)", "x"),
+    ]
+    assert (second["person"], second["Name"]) == ("007", "Al")
+
+
 def test_a_workbook_keeps_text_as_text(mixed, tmp_path):
     assert main(["score", "gmfm66", str(mixed), "--out", str(tmp_path / "s.xlsx"), "--id", "child"]) == 0
     cells = {c.value: c for row in openpyxl.load_workbook(tmp_path / "s.xlsx").worksheets[-1] for c in row}
@@ -80,7 +100,7 @@ def test_refusals_write_nothing(mixed, monkeypatch, capsys, arguments, words):
 
 def test_a_batch_carries_what_the_records_need(mixed):
     batch = score_file(GMFM, mixed)
-    assert batch.answers(4) == HIGH | {"2": "NT", "6": "NT"}
+    assert batch.answers(4) == HIGH | {"2": "not tested", "6": "not tested"}
     assert [column.name for column in batch.other_columns] == ["age", "visit 2"]
 
 

@@ -28,7 +28,6 @@ def test_answers_instrument_and_score_come_back_as_issued(encrypted):
     encrypted.unlock(PASSPHRASE)
     assert encrypted.patient(patient.id) == replace(ZOE, id=patient.id)
     assert [one.visit for one in encrypted.assessments(patient.id)] == [bound, issued, worded]
-    assert encrypted.instruments() == [worded.instrument]
 
 
 def test_an_instrument_is_stored_once(plain):
@@ -121,20 +120,21 @@ def test_corrections_keep_their_history(plain):
 
 def test_a_draft_lasts_until_its_assessment_is_saved(plain):
     patient = plain.add_patient(ZOE)
-    nobody = Draft(None, DAY, GMFM, {"2": "NT"})
+    other = Draft(plain.add_patient(Patient("2")).id, DAY, GMFM, {"2": "not tested"})
     draft = Draft(patient.id, DAY, GMFM, {"2": "3", "6": "1"}, "AB", "so far")
-    for one in nobody, nobody, replace(draft, answers={}), draft:
+    for one in other, other, replace(draft, answers={}), draft:
         plain.save_draft(one)
     with pytest.raises(Refusal):
         plain.add_assessment(patient.id, visit_at(50, str(TOMORROW)))
     plain.lock()
     plain.unlock()
-    assert plain.drafts() == [draft, nobody]
+    plain.add_assessment(patient.id, visit_at(40), drafted=False)
+    assert plain.drafts() == [draft, other]
     saved = plain.add_assessment(patient.id, visit_at(50))
     plain.save_draft(replace(draft, corrects=saved.id))
     plain.correct_assessment(saved.id, visit_at(51))
-    assert plain.drafts() == [nobody]
-    plain.discard_draft(None)
+    assert plain.drafts() == [other]
+    plain.discard_draft(other.patient)
     assert plain.drafts() == []
 
 

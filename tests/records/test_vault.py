@@ -3,6 +3,7 @@ import os
 import shutil
 import stat
 from contextlib import closing
+from dataclasses import astuple, replace
 from pathlib import Path
 
 import pytest
@@ -207,13 +208,44 @@ def sample(tmp_path):
 
 def test_the_first_format_still_opens(sample):
     sample.unlock(PASSPHRASE)
-    [(patient, [bound, scored])] = sample.caseload()
-    assert (patient.number, patient.name, patient.born) == (ZOE.number, ZOE.name, ZOE.born)
-    assert (bound.visit.score.kind, bound.visit.score.value) == (Kind.AT_MOST, None)
-    assert (scored.visit.instrument.name, len(scored.visit.answers)) == ("GMFM-66", 66)
-    assert scored.visit.score.value == pytest.approx(52.085707)
-    assert [one.reason for one in sample.history(scored.id)] == ["", "Misread"]
-    assert sample.drafts()[0].answers == {"2": "3", "6": "NT"}
+    [(other, others), (patient, [bound, scored])] = sample.caseload()
+    assert (other, patient) == (Patient(name="Simulated Other", id=2), replace(ZOE, id=1))
+    [(replaced, earlier)] = sample.earlier_details(patient.id)
+    assert earlier == Patient("RN-7041", "Zoe Quill", datetime.date(2017, 9, 3), "New referral", 1)
+    assert {one.visit.score.kind for one in (*others, bound, scored)} == set(Kind) - {Kind.INVALID}
+    assert (bound.visit.score.value, bound.visit.score.upper) == (None, pytest.approx(10.571264))
+    assert astuple(scored.visit.score)[1:] == pytest.approx(
+        (52.085707, 1.226028, 49.682737, 54.488677, 66, 0)
+    )
+    assert (scored.visit.instrument.key, len(scored.visit.answers)) == (GMFM.key, 66)
+    assert (str(scored.visit.date), scored.program, scored.saved.date()) == (
+        "2024-05-06",
+        "0.1.0",
+        replaced.date(),
+    )
+    assert [(one.assessor, one.notes, one.reason, one.corrected) for one in sample.history(scored.id)] == [
+        ("AB", "Tired", "", False),
+        ("CD", "Rested", "Misread", True),
+    ]
+    withdrawn = sample.assessments(patient.id, withdrawn=True)[-1]
+    assert (withdrawn.withdrawn, withdrawn.reason) == (True, "Wrong child")
+    assert [one.visit.instrument.model for one in others] == ["pcm", "pcm", "pcm", "gpcm"]
+    [draft] = sample.drafts()
+    begun = {"2": "3", "6": "not tested"}
+    assert draft == Draft(
+        1, datetime.date(2024, 5, 7), draft.instrument, begun, "EF", "So far", scored.id, "Wrong day"
+    )
+    assert sample.search("zoe 2017-03") == [patient]
+
+
+def test_new_records_have_the_tables_of_the_first_format_once_migrated(sample, plain):
+    """So a released step of the schema cannot be edited unnoticed."""
+    sample.unlock(PASSPHRASE)
+    tables = []
+    for records in sample, plain:
+        with closing(database.verified(records.path, PASSPHRASE)) as connection:
+            tables.append(set(connection.execute("SELECT name, sql FROM sqlite_schema")))
+    assert tables[0] == tables[1]
 
 
 def test_a_migration_is_backed_up_first_and_older_programs_refuse_the_result(sample, monkeypatch):
@@ -230,7 +262,7 @@ def test_a_migration_is_backed_up_first_and_older_programs_refuse_the_result(sam
         sample.unlock(PASSPHRASE)
     assert everything_in(sample.folder) == files
     sample.restore(copy, PASSPHRASE)
-    assert sample.search()[0].notes == ZOE.notes
+    assert sample.search("zoe")[0].notes == ZOE.notes
 
 
 def test_a_migration_that_fails_half_way_changes_nothing(sample, monkeypatch):

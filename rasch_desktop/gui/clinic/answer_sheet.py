@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from rasch_desktop.gui import theme
 from rasch_desktop.gui.clinic.item_list import COUNTING_ONLY, FORM_ORDER, KEYS_HELP, SUGGESTED_ORDER, ItemList
@@ -14,8 +15,6 @@ from rasch_desktop.scoring.advice import next_item
 from rasch_desktop.scoring.instrument import Instrument
 from rasch_desktop.scoring.visit import Visit
 
-_LONGEST_NAME = 130
-
 
 class AnswerSheet(QWidget):
     def __init__(self) -> None:
@@ -23,6 +22,7 @@ class AnswerSheet(QWidget):
         self.items, self.guide = ItemList(), label()
         self.suggestion = button("", self.items.go_to_suggestion, "link")
         self.suggestion.setToolTip(tooltip("The item that would tell you most about this patient. Press S."))
+        self.suggestion.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         orders = FORM_ORDER, COUNTING_ONLY, SUGGESTED_ORDER
         self.order = choice_box("Order of the items", {order: order for order in orders})
         self.order.setToolTip(
@@ -35,8 +35,10 @@ class AnswerSheet(QWidget):
         self.guide.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._area = area = scrolling(self.guide)
         area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        advice = row(self.suggestion, None, self.order, self.rest, spacing=2)
-        self.setLayout(column(advice, self.items, area, label(KEYS_HELP, "muted"), spacing=6))
+        advice, beneath = row(self.suggestion, self.order, spacing=2), row(area, self.rest, spacing=2)
+        advice.setStretch(0, 1)
+        beneath.setAlignment(self.rest, Qt.AlignmentFlag.AlignTop)
+        self.setLayout(column(advice, self.items, beneath, label(KEYS_HELP, "muted"), spacing=6))
         self.setFocusProxy(self.items)
         self.order.currentTextChanged.connect(self.items.set_order)
         self.order.activated.connect(lambda: self.items.setFocus())
@@ -54,13 +56,23 @@ class AnswerSheet(QWidget):
         item = next_item(visit.instrument, visit.answers, visit.score)
         self.items.rows.suggest(item)
         self.suggestion.setEnabled(item is not None)
-        name = (
-            self.fontMetrics().elidedText(item.name, Qt.TextElideMode.ElideRight, _LONGEST_NAME)
+        self.rest.setEnabled(len(visit.answers) < len(visit.instrument.items))
+        self._name_suggestion()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._name_suggestion()
+
+    def _name_suggestion(self) -> None:
+        """A long title loses its middle, since its end may say left or right."""
+        item, metrics, lead = self.items.rows.suggested, self.suggestion.fontMetrics(), "★ Test next: "
+        room = self.suggestion.width() - metrics.horizontalAdvance(f"{lead}MM")
+        title = (
+            metrics.elidedText(" ".join(item.title.split()), Qt.TextElideMode.ElideMiddle, room)
             if item
             else ""
         )
-        self.suggestion.setText(f"★ Test next: {menu_text(name)}" if item else "Nothing left to suggest")
-        self.rest.setEnabled(len(visit.answers) < len(visit.instrument.items))
+        self.suggestion.setText(lead + menu_text(title) if item else "Nothing left to suggest")
 
     def _explain(self, hint: str) -> None:
         """The present item in full, and what each key means."""

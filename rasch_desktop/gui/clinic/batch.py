@@ -36,6 +36,7 @@ def matches_table(batch: Batch) -> Table:
     """Each of the file's columns with what it was taken for, then the items that have none."""
     items = batch.instrument.items
     roles = {column: items[place].title for place, column in batch.item_columns.items()}
+    roles |= dict.fromkeys(batch.copied_columns, "Copied beside the scores")
     if batch.id_column:
         roles[batch.id_column] = "The person's ID"
     lines = [

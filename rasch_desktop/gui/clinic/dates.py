@@ -6,16 +6,11 @@ from contextlib import suppress
 from typing import Literal
 
 from rasch_desktop.errors import Refusal
-from rasch_desktop.results.clinic.common import day
+from rasch_desktop.results.clinic.common import MONTHS, day
 
 Order = Literal["day first", "month first"]
 HINT = "Such as 2024-03-25 or 25 Mar 2024"
 
-# Spelt out here, since strptime would follow the computer's language and the window does not.
-_MONTHS = (
-    *("January", "February", "March", "April", "May", "June"),
-    *("July", "August", "September", "October", "November", "December"),
-)
 _TIME = re.compile(r"[ T]+\d\d?:\d\d.*$")
 _EARLIEST_YEAR = 1880
 
@@ -23,7 +18,7 @@ _EARLIEST_YEAR = 1880
 def readings(text: str) -> dict[Order, datetime.date]:
     """The date that the text means under each order. The year needs all four digits."""
     plain = _TIME.sub("", text.strip()).lower()
-    for number, month in enumerate(_MONTHS, 1):
+    for number, month in enumerate(MONTHS, 1):
         for pattern in (r"(\d\d?)\W*(?:{})\W*(\d{{4}})", r"(?:{})\W*(\d\d?)\W+(\d{{4}})"):
             if found := re.fullmatch(pattern.format(f"{month}|{month[:3]}".lower()), plain):
                 plain = f"{found[2]}-{number}-{found[1]}"

@@ -48,6 +48,7 @@ class Desk(QObject):
         """Call when the records have been unlocked, or replaced."""
         self.is_open = True
         self.watch.start(60 * self.idle_minutes)
+        self.announce("")
         self.opened.emit()
 
     def lock(self) -> None:

@@ -125,13 +125,7 @@ class EditorDialog(Dialog):
 
     def submit(self) -> None:
         make, values = self._maker(), self.description.values()
-
-        def work(_: object) -> Instrument:
-            instrument = make(**values)
-            library.add(instrument)
-            return instrument
-
-        self.attempt(work, self._added)
+        self.attempt(lambda _: library.add_made(make(**values)), self._added)
 
     def reject(self) -> None:
         typed = self.table.toPlainText().strip()

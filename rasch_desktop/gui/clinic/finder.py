@@ -1,5 +1,6 @@
 """Finding, adding and editing patients."""
 
+import datetime
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -11,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QListView, QWidget
 from rasch_desktop.errors import Refusal
 from rasch_desktop.gui.clinic.dates import HINT, read_date
 from rasch_desktop.gui.clinic.desk import Desk
-from rasch_desktop.gui.clinic.dialog import Dialog, field, fields
+from rasch_desktop.gui.clinic.dialog import Dialog, Notice, field, fields
 from rasch_desktop.gui.clinic.lists import two_line_list
 from rasch_desktop.gui.jobs import Jobs
 from rasch_desktop.gui.widgets import button, column, label, row
@@ -19,6 +20,7 @@ from rasch_desktop.records.entries import Patient
 from rasch_desktop.results.clinic.common import day
 from rasch_desktop.words import counted
 
+_MOST_EARLIER = 5
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 
@@ -128,7 +130,20 @@ class PatientDialog(Dialog):
             "Date of birth": self.born,
             "Notes": self.notes,
         }
-        self.lay_out(fields(named))
+        self.earlier, self._reading = Notice("note"), Jobs(self)
+        self.lay_out(fields(named), self.earlier)
+        if patient.id:
+            self._reading.start(lambda _: desk.records.earlier_details(patient.id), self._show_earlier)
+
+    def _show_earlier(self, states: list[tuple[datetime.datetime, Patient]]) -> None:
+        lines = (
+            "  ·  ".join(
+                filter(None, (f"Until {day(when)}: {name_of(was)}", details_of(was), was.notes[:200]))
+            )
+            for when, was in states[::-1][:_MOST_EARLIER]
+        )
+        self.earlier.say("\n".join(lines))
+        self.adjustSize()
 
     def submit(self) -> None:
         try:

@@ -80,14 +80,16 @@ class Form(QWidget):
         self.date.editingFinished.connect(self._change_date)
         for box in (self.date, self.assessor, self.notes, self.reason):
             box.returnPressed.connect(self.items.setFocus, Qt.ConnectionType.QueuedConnection)
-        for box in (self.assessor, self.notes):
+        for box in (self.assessor, self.notes, self.reason):
             box.textEdited.connect(self.edited)
 
     @property
     def draft(self) -> Draft:
         visit, patient = self.visit, self.patient.id if self.patient else None
         texts = self.assessor.text(), self.notes.text()
-        return Draft(patient, visit.date, visit.instrument, visit.answers, *texts, self.corrects)
+        return Draft(
+            patient, visit.date, visit.instrument, visit.answers, *texts, self.corrects, self.reason.text()
+        )
 
     def fill(
         self, draft: Draft, patient: Patient | None = None, assessments: Sequence[Assessment] = ()
@@ -96,7 +98,7 @@ class Form(QWidget):
         self.date.setText(day(draft.date))
         self.assessor.setText(draft.assessor)
         self.notes.setText(draft.notes)
-        self.reason.setText("")
+        self.reason.setText(draft.reason)
         self.reason.setVisible(self.corrects is not None)
         self.instrument.setEnabled(self.corrects is None)
         self.problem.say()
@@ -190,6 +192,7 @@ class Form(QWidget):
 
     def _change_instrument(self, place: int) -> None:
         chosen, warning = self._offered[place], "The answers entered so far will be cleared."
+        self.items.setFocus()  # Or the answers typed next would be lost on the box.
         if chosen.key == self.visit.instrument.key:
             return
         if not self.visit.answers or confirmed(self, "Change the instrument?", warning, "Change"):

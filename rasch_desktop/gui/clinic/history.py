@@ -11,7 +11,6 @@ from rasch_desktop.gui.widgets import label
 from rasch_desktop.records.entries import Assessment
 from rasch_desktop.results.clinic.common import day, result
 from rasch_desktop.results.table import Field, Table, texts
-from rasch_desktop.scoring.instrument import NOT_TESTED
 
 
 def history_table(revisions: Sequence[Assessment]) -> Table:
@@ -22,7 +21,7 @@ def history_table(revisions: Sequence[Assessment]) -> Table:
         act = "First saved" if before is None else "Withdrawn" if now.withdrawn else "Corrected"
         lines = [
             f"Reason: {now.reason}" if now.reason else "",
-            f"Visit of {day(now.visit.date)}: {result(now.visit)}",
+            f"Visit of {day(now.visit.date)}: {result(now.visit)}. Saved with Rasch Desktop {now.program}.",
         ]
         was, state = _state(before) if before else {}, _state(now)
         lines += [
@@ -41,8 +40,7 @@ def _state(assessment: Assessment) -> dict[str, str]:
     visit = assessment.visit
     state = {"Date": day(visit.date), "Assessor": assessment.assessor, "Notes": assessment.notes}
     for item in visit.instrument.items:
-        answer = visit.answers.get(item.id, "")
-        state[f"Answer to {item.name}"] = "not tested" if answer == NOT_TESTED else answer
+        state[f"Answer to {item.name}"] = visit.answers.get(item.id, "")
     return {name: text or "empty" for name, text in state.items()}
 
 

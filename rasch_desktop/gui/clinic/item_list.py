@@ -30,7 +30,6 @@ class ItemList(QListView):
     answered = Signal()
     hinted = Signal(str)
     """What the last key did not do, or nothing."""
-    moved = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -181,7 +180,6 @@ class ItemList(QListView):
     def currentChanged(self, current: QModelIndex, previous: QModelIndex) -> None:  # type: ignore[override]
         super().currentChanged(current, previous)
         self.finish_typing()
-        self.moved.emit()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)

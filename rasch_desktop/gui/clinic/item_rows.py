@@ -80,8 +80,7 @@ class ItemRows(QAbstractListModel):
             return None
         if isinstance(entry, str):
             return entry
-        given = self.answers.get(entry.id, "no answer yet")
-        return f"{entry.title}: {'not tested' if given == NOT_TESTED else given}"
+        return f"{entry.title}: {self.answers.get(entry.id, 'no answer yet')}"
 
 
 def chips(item: Item, given: str | None, row: QRect, metrics: QFontMetrics) -> list[tuple[str, str, QRect]]:

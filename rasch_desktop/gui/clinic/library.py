@@ -47,6 +47,18 @@ def add(instrument: Instrument) -> None:
     save_instrument(instrument, _path(instrument))
 
 
+def add_made(instrument: Instrument) -> Instrument:
+    """One made again, as to mend its citation, keeps the wording that was typed for it meanwhile."""
+    bare = {item.id for item in instrument.items if not item.wording}
+    for twin in read_library()[0]:
+        if twin.key == instrument.key:
+            instrument = instrument.with_wording(
+                {item.id: item.wording for item in twin.items if item.id in bare}
+            )
+    add(instrument)
+    return instrument
+
+
 def is_added(instrument: Instrument) -> bool:
     return _path(instrument).exists()
 

@@ -89,6 +89,7 @@ class LibraryPage(QWidget):
         shown = self.chosen
         self.title.setText(shown.title)
         size = f"{counted(len(shown.calibrated), 'item')} make the score, which needs at least {shown.least_items}."
+        size += " A higher score is worse." * (not shown.higher_is_better)
         lines = size, shown.population and f"Intended for: {shown.population}", shown.notes, shown.citation
         self.about.show_notes([line for line in lines if line])
         self.remove_button.setEnabled(library.is_added(shown))

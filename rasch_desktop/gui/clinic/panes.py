@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import product
 from statistics import median
 
 from PySide6.QtCore import Qt, QTimer
@@ -29,8 +30,8 @@ class Pane(QStackedWidget):
     def __init__(self) -> None:
         super().__init__()
         self.shown: Content = ""
-        self.centred_on: Style | None = None
-        """A tall figure is scrolled to its marks of this style, if it has any."""
+        self.centred_on: tuple[Style, ...] = ()
+        """A tall figure is scrolled to its marks of the first of these styles that it has."""
         self._build: Callable[[], Content] | None = None
         self._jobs, self.pause = Jobs(self), QTimer(self, singleShot=True)
         self.pause.timeout.connect(self._start)
@@ -82,11 +83,12 @@ class Pane(QStackedWidget):
 
     def _centre(self) -> None:
         view = self.plot.view
-        for frame in view.frames():
+        for style, frame in product(self.centred_on, view.frames()):
             for mark in frame.placed.panel.marks:
-                if isinstance(mark, Points) and mark.style == self.centred_on and len(mark.y):
+                if isinstance(mark, Points) and mark.style == style and len(mark.y):
                     middle = median(frame.down(mark.y).tolist())
                     view.verticalScrollBar().setValue(round(middle - view.viewport().height() * 0.45))
+                    return
 
 
 def sheet(*parts: Part) -> QWidget:

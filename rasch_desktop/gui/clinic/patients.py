@@ -28,10 +28,8 @@ class Patients(QWidget):
             QStackedWidget(),
         )
         self.finder.setFixedWidth(230)
-        self._links = row()
-        self.unfinished = framed(
-            "note", row(label("Unfinished forms:", wrap=False), self._links, None, margin=6)
-        )
+        self._links, self._how_many = row(), label(wrap=False)
+        self.unfinished = framed("note", row(self._how_many, self._links, None, margin=6))
         self.unfinished.hide()
         self._shown.addWidget(self.empty)
         self._shown.addWidget(self.chart)
@@ -59,14 +57,16 @@ class Patients(QWidget):
         records = self._desk.records
 
         def read(_: object) -> list[tuple[Patient, Draft]]:
-            begun = [draft for draft in records.drafts() if draft.answers or draft.notes][:_MOST_UNFINISHED]
+            begun = [draft for draft in records.drafts() if draft.answers or draft.notes]
             return [(records.patient(draft.patient), draft) for draft in begun if draft.patient]
 
         self._listing.start(read, self._show_unfinished, self._desk.announce)
 
     def _show_unfinished(self, forms: list[tuple[Patient, Draft]]) -> None:
         empty(self._links)
-        for patient, draft in forms:
+        some = f" (the latest {_MOST_UNFINISHED} of {len(forms)})" * (len(forms) > _MOST_UNFINISHED)
+        self._how_many.setText(f"Unfinished forms{some}:")
+        for patient, draft in forms[:_MOST_UNFINISHED]:
             name = self.fontMetrics().elidedText(name_of(patient), Qt.TextElideMode.ElideRight, 160)
             text = f"{menu_text(name)} ({counted(len(draft.answers), 'item')})"
             self._links.addWidget(button(text, partial(self.chart.form_wanted.emit, patient, None), "link"))

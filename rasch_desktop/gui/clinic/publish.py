@@ -72,14 +72,10 @@ class PublishDialog(Dialog):
     def submit(self) -> None:
         values = self.description.values()
         remedies = {each.gap: each.remedy for each in self.gaps if each.choice.currentIndex() >= 0}
-
-        def work(_: object) -> Instrument:
-            instrument = publish(self._fit, remedies=remedies, **values)
-            library.add(instrument)
-            return instrument
-
-        self.attempt(work, self._published)
+        self.attempt(
+            lambda _: library.add_made(publish(self._fit, remedies=remedies, **values)), self._published
+        )
 
     def _published(self, instrument: Instrument) -> None:
-        text = "Choose it under Score a patient. To share it, export it from the Instruments tab there."
+        text = "Go to View ▸ Clinic and choose it on the Form tab. To share it, export it from the Instruments tab."
         tell(self._parent, f"{instrument.title} is ready to use", text)

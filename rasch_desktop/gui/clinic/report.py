@@ -1,6 +1,7 @@
 """The patient report, saved or printed."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QLocale, QRect, Qt
@@ -45,9 +46,10 @@ class ReportButton(QPushButton):
             return
         # No name is suggested: the system lists recent files for all to see.
         name = f"Report {subject[2].visit.date}"
-        if not (path := choose_save(self, "Save the Report", name, {"PDF document": ".pdf"}, private=True)):
-            return
+        if path := choose_save(self, "Save the Report", name, {"PDF document": ".pdf"}, private=True):
+            self._write(path, subject)
 
+    def _write(self, path: Path, subject: Subject) -> None:
         def write(_: Progress) -> None:
             from rasch_desktop.export.patient_report import save_patient_report
 
@@ -71,7 +73,10 @@ class ReportButton(QPushButton):
 
             return _paint(printer, report_images(*subject, self._paper))
 
-        if accepted:
+        if accepted and printer.outputFileName():
+            # The same PDF as when saving: its text can be searched, and a failure leaves an older file whole.
+            self._write(Path(printer.outputFileName()), subject)
+        elif accepted:
             self._desk.announce("Printing the report…")
             self._printing.start(draw, self._printed)
 

@@ -5,10 +5,11 @@ from PySide6.QtWidgets import QFrame
 
 from rasch_desktop.gui.widgets import column, label, row, styled
 from rasch_desktop.scoring import wording
-from rasch_desktop.scoring.advice import person_fit
+from rasch_desktop.scoring.advice import person_fit, unexpected
 from rasch_desktop.scoring.percentages import percentages
 from rasch_desktop.scoring.score import Kind
 from rasch_desktop.scoring.visit import Visit
+from rasch_desktop.words import listed
 
 
 class ScoreCard(QFrame):
@@ -36,9 +37,14 @@ class ScoreCard(QFrame):
         parts = [f"{score.answered} of {len(instrument.calibrated)} items"]
         if score.value is not None:
             error = wording.number(instrument, score.se)
-            parts[:0] = f"95% interval {wording.interval(instrument, score)}", f"SE {error}"
+            parts[:0] = f"95% interval {wording.interval(instrument, score)}", f"standard error {error}"
         self.precision.setText("   ·   ".join(parts))
-        remarks = [wording.note(instrument, score), person_fit(instrument, visit.answers, score).text]
+        fit = person_fit(instrument, visit.answers, score)
+        unusual = "The answers are unusual for this score: see In Words."
+        remarks = [wording.note(instrument, score), unusual if fit.fits is False else fit.text]
+        # A slip of the finger is best caught before the form is saved.
+        if odd := [surprise.item.name for surprise in unexpected(instrument, visit.answers, score)]:
+            remarks.append(f"⚑ Worth checking: {listed(odd, 3)}.")
         if shares := percentages(instrument, visit.answers):
             each = ", ".join(f"{part.section.id} {part.percent:.1f}%" for part in shares.sections)
             remarks.append(f"{instrument.percentages}: total {shares.total:.1f}% ({each}).")

@@ -2,8 +2,10 @@
 
 import datetime
 from collections.abc import Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from rasch_desktop.errors import Refusal
@@ -36,6 +38,8 @@ class Sitting(QWidget):
         self._parked: tuple[Patient, Draft] | None = None
         self._awaiting_unlock = False
         self._usual = settings().value("instrument")
+        self._assessor = ""
+        """Who made the last assessment that was saved since the records were unlocked."""
         self._original: Draft | None = None
         """What a correction started from."""
         self.save_button, self.close_button = button("", self.save, "primary"), button("", self._close)
@@ -44,7 +48,7 @@ class Sitting(QWidget):
         self.form = Form(self.close_button, self.report, self.save_button)
         self.setLayout(column(self.form))
         self.setFocusProxy(self.form)
-        self._fill(Draft(None, datetime.date.today(), instrument, {}))
+        self._blank(instrument)
 
         self.form.edited.connect(self._keep)
         self._keeper.reported.connect(self._draft_failed)
@@ -63,7 +67,7 @@ class Sitting(QWidget):
         usual, self._usual = self._usual, None
         instrument = next((each for each in library if each.key == usual), None)
         if instrument and not (self.unsaved or self.form.patient):
-            self._fill(Draft(None, datetime.date.today(), instrument, {}))
+            self._blank(instrument)
         self.form.offer(library)
 
     def begin(self, patient: Patient, correcting: Assessment | None = None) -> None:
@@ -92,7 +96,7 @@ class Sitting(QWidget):
         if correcting:
             return _as_draft(correcting)
         instrument = (assessments[-1] if assessments else self.form).visit.instrument
-        return Draft(patient.id, datetime.date.today(), instrument, {}, self.form.assessor.text())
+        return Draft(patient.id, datetime.date.today(), instrument, {}, self._assessor)
 
     def _fill(
         self, draft: Draft, patient: Patient | None = None, assessments: Sequence[Assessment] = ()
@@ -106,8 +110,15 @@ class Sitting(QWidget):
         )
         self.close_button.setText("Close Form" if patient else "Clear Form")
 
-    def _blank(self) -> None:
-        self._fill(Draft(None, datetime.date.today(), self.form.visit.instrument, {}))
+    def _blank(self, instrument: Instrument | None = None) -> None:
+        self._blanked = today = datetime.date.today()
+        self._fill(Draft(None, today, instrument or self.form.visit.instrument, {}, self._assessor))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """An empty form left overnight must not give today's visit yesterday's date."""
+        super().showEvent(event)
+        if self._blanked != datetime.date.today() and not (self.form.patient or self.unsaved):
+            self._blank()
 
     def _close(self) -> None:
         if self.settle():
@@ -178,7 +189,7 @@ class Sitting(QWidget):
     def _save_to(self, patient: Patient) -> None:
         form, records = self.form, self._records
         visit, corrects, texts = form.visit, form.corrects, (form.assessor.text(), form.notes.text())
-        reason = form.reason.text()
+        reason, drafted = form.reason.text(), form.patient is not None
         try:
             doubts = self._doubts(patient)
         except Refusal as refusal:
@@ -190,14 +201,15 @@ class Sitting(QWidget):
         def write(_: object) -> Assessment:
             if corrects:
                 return records.correct_assessment(corrects, visit, *texts, reason)
-            return records.add_assessment(patient.id, visit, *texts)
+            return records.add_assessment(patient.id, visit, *texts, drafted)
 
         def done(assessment: Assessment) -> None:
             self._parked = None
             settings().setValue("instrument", visit.instrument.key)
+            if self._desk.is_open and not corrects:
+                self._assessor = assessment.assessor
             self._blank()
             if self._desk.is_open:
-                form.assessor.setText(assessment.assessor)
                 self._desk.announce("The assessment is saved.")
                 self.saved.emit(assessment)
 
@@ -219,8 +231,6 @@ class Sitting(QWidget):
         )
         if any((other.date, other.instrument.id) == (visit.date, visit.instrument.id) for other in others):
             doubts.append("This patient already has an assessment on that day. Both will be kept.")
-        if not self.form.patient and any(draft.patient == patient.id for draft in self._records.drafts()):
-            doubts.append("This patient also has an unfinished form, which will be discarded.")
         return doubts
 
     def _subject(self) -> Subject | None:
@@ -236,6 +246,7 @@ class Sitting(QWidget):
 
     def _park(self) -> None:
         """The form is held here as well as in the records, in case they cannot take it."""
+        self._assessor = ""
         if self.form.patient:
             self._parked = (self.form.patient, self.form.draft) if self.unsaved else None
             self.keep_work()
@@ -250,8 +261,12 @@ class Sitting(QWidget):
         elif parked and not self.unsaved:
             patient, draft = parked
             try:
-                # A backup may have been restored meanwhile, in which the id is somebody else's.
+                # A backup may have been restored meanwhile, in which the ids are somebody else's or nobody's.
                 if self._records.patient(patient.id) == patient:
+                    if draft.corrects not in [
+                        each.id for each in self._records.assessments(patient.id, True)
+                    ]:
+                        draft = replace(draft, corrects=None, reason="")
                     self._fill(draft, patient, self._records.assessments(patient.id))
                     self._keep()
                     self.wanted.emit()

@@ -12,7 +12,7 @@ from rasch_desktop.gui.clinic.panes import Pane, narrower, sheet
 from rasch_desktop.gui.controls import choice_box
 from rasch_desktop.gui.widgets import button, label, row
 from rasch_desktop.results.clinic.common import day
-from rasch_desktop.results.clinic.item_map import GOAL, item_map
+from rasch_desktop.results.clinic.item_map import ANSWER, GOAL, item_map
 from rasch_desktop.results.clinic.progress import progress
 from rasch_desktop.results.clinic.tables import change_table, goals_table, summary_table
 from rasch_desktop.results.figure import Figure, Points
@@ -92,7 +92,7 @@ class VisitTabs(QTabWidget):
         self._visit, earlier, visits = visit, self._earlier, [*self._earlier, visit, *self._later]
         self._draw_map(pause)
         self.summary.present(lambda: summary_table(visit, earlier), pause)
-        nothing = "There are no goals to suggest. They need a score, and a step above it."
+        nothing = "There are no goals to suggest. They need a score, and a step beyond it."
         self.goals.present(lambda: goals_table(visit) or nothing, pause)
         self._draw_progress(pause)
         self.changes.present(lambda: change_table(visits) or "There are no two visits to compare.", pause)
@@ -109,7 +109,7 @@ class VisitTabs(QTabWidget):
             pane, back, order = pane or self.map, self.compare.currentIndex(), self.order.currentData()
             other = self._earlier[-back] if back > 0 else None
             # By difficulty, the goals lie where the patient's answers turn from high to low.
-            pane.centred_on = GOAL if order == "difficulty" else None
+            pane.centred_on = (GOAL, ANSWER) if order == "difficulty" else ()
             pane.present(lambda: _for_screen(item_map(visit, other, order)), pause)
 
     def _enlarge(self) -> None:

@@ -30,6 +30,12 @@ def batch_table(batch: Batch) -> Table:
         Field("answered", "Answered", "Answers that count towards the score.", scores.answered, 0),
         Field("note", "Note", "Why a row has no ordinary score.", notes),
     ]
+    own = {field.name for field in fields}
+    for column in batch.copied_columns:
+        name = column.name + " (as read)" * (column.name.casefold() in own)
+        fields.append(
+            Field(name, name, "Copied from the file of answers.", texts(column.texts)[column.index])
+        )
     if instrument.percentages and len(batch.item_columns) == len(instrument.items):
         meaning = (
             "Per cent, with not tested as 0. Empty unless every item is answered or marked as not tested."

@@ -8,16 +8,29 @@ from rasch_desktop.scoring.visit import Visit
 from rasch_desktop.scoring.wording import headline, interval
 
 DAYS_A_YEAR = 365.25
+MONTHS = (
+    *("January", "February", "March", "April", "May", "June"),
+    *("July", "August", "September", "October", "November", "December"),
+)
+"""Spelt out, since under Qt strftime and strptime follow the computer's language, and the window does not."""
 
 
 def day(date: datetime.date) -> str:
     """With the month in words, which nobody can misread."""
-    return f"{date.day} {date:%b} {date.year}"
+    return f"{date.day} {month(date)}"
+
+
+def month(date: datetime.date) -> str:
+    return f"{MONTHS[date.month - 1][:3]} {date.year}"
+
+
+def months_old(born: datetime.date, date: datetime.date) -> int:
+    return 12 * (date.year - born.year) + date.month - born.month - (date.day < born.day)
 
 
 def age(born: datetime.date, date: datetime.date) -> str:
     """In completed years and months."""
-    months = 12 * (date.year - born.year) + date.month - born.month - (date.day < born.day)
+    months = months_old(born, date)
     return f"{months // 12} y {months % 12} m" if months >= 0 else ""
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from rasch_desktop.arrays import Floats
 from rasch_desktop.errors import Refusal
-from rasch_desktop.results.clinic.common import DAYS_A_YEAR, age, day, result
+from rasch_desktop.results.clinic.common import DAYS_A_YEAR, age, day, month, result
 from rasch_desktop.results.figure import Axis, Figure, Labels, Line, Mark, Panel, Points
 from rasch_desktop.results.lettering import text_width
 from rasch_desktop.results.plots.common import span
@@ -104,5 +104,5 @@ def _date_ticks(first: float, last: float) -> tuple[tuple[float, str], ...]:
         return tuple((n, day(datetime.date.fromordinal(n))) for n in days)
     months = range(12 * start.year + start.month, 12 * end.year + end.month)
     step = next(s for s in (1, 2, 3, 6, 12, 24, 60, 120, 600, 24000) if len(months) <= MOST_TICKS * s)
-    dates = [datetime.date(month // 12, month % 12 + 1, 1) for month in months if month % step == 0]
-    return tuple((date.toordinal(), f"{date:%b %Y}" if step < 12 else str(date.year)) for date in dates)
+    dates = [datetime.date(n // 12, n % 12 + 1, 1) for n in months if n % step == 0]
+    return tuple((date.toordinal(), month(date) if step < 12 else str(date.year)) for date in dates)

@@ -17,6 +17,7 @@ from rasch_desktop.scoring.wording import headline, interval, note, number
 
 INTERVAL = "The range in which the patient's true level most likely lies."
 SE = "Standard error: the typical size of the measurement error."
+ROUNDING = "Changes are worked out before the scores are rounded."
 MOST_NAMED = 3
 
 
@@ -108,6 +109,7 @@ def change_table(visits: Sequence[Visit]) -> Table:
     notes = [
         "“Higher” and “Lower” mean by more than measurement error: the interval leaves out zero. Whether a change "
         "matters to the patient is a clinical judgement.",
+        ROUNDING,
         *dict.fromkeys(c.text for c in found if c.difference is None and not c.exceeds_error),
     ]
     return Table("change", "Change", tuple(fields), tuple(notes))

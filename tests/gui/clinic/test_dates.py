@@ -46,3 +46,12 @@ def test_two_readings_need_an_order():
 def test_every_date_is_read_back(date):
     assert read_date(day(date)) == read_date(date.isoformat(), "month first") == date
     assert read_date(f"{date:%d/%m/%Y}", "day first") == read_date(f"{date:%m/%d/%Y}", "month first") == date
+
+
+def test_a_date_is_read_back_on_a_computer_in_another_language():
+    class German(datetime.date):
+        def strftime(self, form):
+            return super().strftime(form).replace("Dec", "Dez")
+
+    assert f"{German(2026, 12, 3):%b}" == "Dez"
+    assert read_date(day(German(2026, 12, 3))) == datetime.date(2026, 12, 3)

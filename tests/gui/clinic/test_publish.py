@@ -34,3 +34,20 @@ def test_ratings_by_raters_are_not_offered_for_publishing(user, workspace):
     workspace.session.set_analysis(Analysis(fit), workspace.session.inputs)
     user.wait()
     assert not workspace.publish_button.isVisible()
+
+
+def test_a_scale_can_be_published_as_higher_is_worse_and_again_without_losing_its_wording(user, workspace):
+    def published(citation):
+        dialog = PublishDialog(workspace.session.analysis.fit, "Simulated pain", user.window)
+        dialog.open()
+        dialog.description.better.setCurrentText("Worse, as with pain")
+        dialog.description.citation.setText(citation)
+        user.click("Publish", dialog)
+        user.wait()
+        return library.read_library()[0][-1]
+
+    first = published("Draft")
+    assert first.higher_is_better is False
+    library.add(first.with_wording({first.items[0].id: "Our own words"}))
+    again = published("Final")
+    assert (again.citation, again.items[0].wording) == ("Final", "Our own words")
