@@ -88,13 +88,21 @@ class Expectations:
 
 def add_by(sums: Floats, index: Ints, terms: Sequence[Floats | Ints | Bools | None]) -> None:
     """Add each of `terms` (None counts) to its row of `sums`, at `index`."""
-    if len(index):
-        # A piece touches few persons, so only their stretch is worked on.
-        first = int(index.min())
-        index = index.astype(np.intp) - first
+    if not len(index):
+        return
+    if (index[1:] >= index[:-1]).all():
+        # Persons come in runs, which are summed several times faster as such.
+        starts = np.append(0, np.flatnonzero(index[1:] != index[:-1]) + 1)
+        lengths, at = np.diff(starts, append=len(index)), index[starts]
         for row, term in zip(sums, terms, strict=True):
-            added = np.bincount(index, term)
-            row[first : first + len(added)] += added
+            row[at] += lengths if term is None else np.add.reduceat(term, starts, dtype=float)
+        return
+    # A piece may touch few elements, so only their stretch is worked on.
+    first = int(index.min())
+    index = index.astype(np.intp) - first
+    for row, term in zip(sums, terms, strict=True):
+        added = np.bincount(index, term)
+        row[first : first + len(added)] += added
 
 
 def add_by_element(

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
 from rasch_desktop.data.responses import ITEMS, PERSONS
 from rasch_desktop.diagnostics.fairness.groups import Grouping, groupings
 from rasch_desktop.diagnostics.fairness.occasions import occasions
@@ -71,9 +73,9 @@ def _revising(label: str, fit: Fit, revision: Revision) -> Action:
     return Action(label, change)
 
 
-def _named(names: Sequence[str], noun: str = "Item") -> str:
+def _named(names: Sequence[str]) -> str:
     if len(names) > 1:
-        return counted(len(names), noun)
+        return counted(len(names), "Item")
     return names[0] if len(names[0]) <= LONGEST_NAME else f"{names[0][: LONGEST_NAME - 1]}…"
 
 
@@ -96,12 +98,19 @@ def _for_categories(fit: Fit, items: list[str], selection: Selection) -> list[Ac
 
 
 def _for_persons(fit: Fit, items: list[str], selection: Selection) -> list[Action | Request]:
-    starts = fit.responses.starts
-    persons = [int(n) for n in selection.elements.get(PERSONS, ()) if starts[n] < starts[n + 1]]
-    if not persons:
+    responses, persons = fit.responses, np.asarray(selection.elements.get(PERSONS, ()), int)
+    if not len(persons := persons[responses.starts[persons] < responses.starts[persons + 1]]):
         return []
-    name = _named([fit.responses.persons.labels[n] for n in persons], "Person")
-    return [_revising(f"Drop {name}", fit, dropping_persons(fit.responses, persons))]
+
+    def change() -> Spec:
+        return revise(fit.spec, responses, dropping_persons(responses, persons.tolist()))[0]
+
+    name = (
+        counted(len(persons), "Person")
+        if len(persons) > 1
+        else _named([responses.persons.labels[persons[0]]])
+    )
+    return [Action(f"Drop {name}", change)]
 
 
 def _for_dependence(fit: Fit, items: list[str], selection: Selection) -> list[Action | Request]:

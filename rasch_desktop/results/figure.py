@@ -29,7 +29,7 @@ class Link:
 
     def entries(self, elements: Ints) -> Ints:
         found = np.flatnonzero(np.isin(self.element, elements))
-        return found if self.entry is None else np.unique(self.entry[found])
+        return found if self.entry is None else np.flatnonzero(np.bincount(self.entry[found]))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -86,7 +86,7 @@ def bias(fit: Fit, ratings: Residuals, first: Ints, second: Ints) -> Bias:
     z = np.sign(residual) * np.sqrt(
         ratio(2 * np.maximum(gain, 0), free * (free > 1e-9) * np.fmax(noise, 1)[row])
     )
-    df = max(len(cells) - len(np.unique(row)) - len(np.unique(column)) + 1, 0)
+    df = max(len(cells) - sum(int(np.count_nonzero(np.bincount(by))) for by in (row, column)) + 1, 0)
     corrected = ChiSquare(float((residual**2 / information).sum()), df)
     infit, outfit = ratio(left, spread), ratio(standardised, count * regular)
     return Bias(row, column, count, observed, expected, size, se, extreme, infit, outfit, z, corrected)

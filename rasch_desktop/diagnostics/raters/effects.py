@@ -181,7 +181,11 @@ def _slope(measure: Floats, pairs: _Pairs) -> Index:
 
 
 def _impressions(ratings: Residuals, pairs: _Pairs) -> tuple[ChiSquare, float]:
-    df = len(pairs.rater) - len(np.unique(pairs.person)) - len(np.unique(pairs.rater)) + 1
+    df = (
+        len(pairs.rater)
+        - sum(int(np.count_nonzero(np.bincount(by))) for by in (pairs.person, pairs.rater))
+        + 1
+    )
     between = float((pairs.residual**2 / pairs.information).sum())
     within, within_df = (ratings.standardised**2).sum() - between, len(ratings.score) - len(pairs.rater)
     if df <= 0 or within_df <= 0 or within <= 0:

@@ -55,7 +55,9 @@ def person_bars(fit: Fit, limits: Limits, length: float, upright: bool) -> tuple
     measures = fit.persons.measure[persons]
     bars = min(2 * len(persons) ** 0.5, length / THINNEST_BAR)
     # With few items there are few distinct measures, and narrow bars would only show the gaps between them.
-    width = (limits[1] - limits[0]) / max(FEWEST_BARS, int(min(bars, len(np.unique(measures.round(6))))))
+    # They are counted by sorting, since np.unique would hold up the window.
+    distinct = np.count_nonzero(np.diff(np.sort(measures.round(6)))) + 1
+    width = (limits[1] - limits[0]) / max(FEWEST_BARS, int(min(bars, distinct)))
     bar = ((measures - limits[0]) / width).astype(int)
     stacked = np.zeros(bar.max(initial=0) + 1)
 
