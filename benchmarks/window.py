@@ -14,10 +14,11 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QStandardPaths, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QPushButton, QTableView, QWidget
 
-from rasch_desktop.gui import jobs
+from rasch_desktop.gui import jobs, memory
 from rasch_desktop.gui.app import launch
 
 now = time.perf_counter
+DOWN = Qt.SortOrder.DescendingOrder
 
 
 def report(what: str, seconds: float, target: float | None = None) -> None:
@@ -28,6 +29,7 @@ def report(what: str, seconds: float, target: float | None = None) -> None:
 class Bench:
     def __init__(self, home: Path) -> None:
         QStandardPaths.writableLocation = lambda kind: str(home / kind.name)
+        memory.share_one_heap()
         self.home, self.window = home, launch(QApplication([]), None)
         self._tick, self._stall = now(), 0.0
         self._timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
@@ -169,6 +171,19 @@ def main(bench: Bench, workloads: Path) -> None:
         workspace.results.navigator.choose("persons")
         bench.wait()
         bench.scroll(what, page)
+    table = workspace.results.view.table.view
+    for what, act in (
+        ("sorting the data by person", lambda: (workspace.go_to(0), workspace.grid.sort(0, True))),
+        ("sorting the persons' table", lambda: (workspace.go_to(1), table.sortByColumn(0, DOWN))),
+        ("selecting every person", table.selectAll),
+        ("marking them in the item map", lambda: workspace.results.navigator.choose("item_map")),
+        ("marking them in the plot of fit", lambda: workspace.results.navigator.choose("person_fit")),
+    ):
+        bench.longest_stall()
+        act()
+        bench.settle()
+        bench.pause(0.05)
+        report(f"exam: longest stall {what}", bench.longest_stall(), 0.1)
     bench.window._drop_work()
 
 

@@ -25,20 +25,23 @@ def colour(style: Style, dark: bool) -> QColor:
     return found
 
 
-def pen(style: Style, dark: bool) -> QPen:
-    found = pg.mkPen(colour(style, dark), width=style.width, dash=style.dash or None)
+def pen(style: Style, dark: bool, density: float) -> QPen:
+    """A pen that zooming does not widen counts in the screen's own pixels, `density` of them to one of ours."""
+    found = pg.mkPen(colour(style, dark), width=style.width * density, dash=style.dash or None)
     found.setCapStyle(Qt.PenCapStyle.FlatCap)
     return found
 
 
-def graphic(mark: Line | Points | Boxes, frame: Frame, dark: bool) -> pg.GraphicsObject:
+def graphic(mark: Line | Points | Boxes, frame: Frame, dark: bool, density: float) -> pg.GraphicsObject:
     style = mark.style
     if isinstance(mark, Line):
-        line = pg.PlotCurveItem(mark.x, mark.y, pen=pen(style, dark), connect="finite", antialias=True)
+        line = pg.PlotCurveItem(
+            mark.x, mark.y, pen=pen(style, dark, density), connect="finite", antialias=True
+        )
         line.setSegmentedLineMode("off")
         return line
     width = 2 if style.colour == SELECTED.colour else 1 if isinstance(mark, Boxes) else 1.4
-    edge = pen(replace(style, width=width, dash=()), dark) if style.hollow else pg.mkPen(None)
+    edge = pen(replace(style, width=width, dash=()), dark, density) if style.hollow else pg.mkPen(None)
     fill = pg.mkBrush(None if style.hollow else colour(style, dark))
     if isinstance(mark, Boxes):
         return pg.BarGraphItem(x0=mark.x0, x1=mark.x1, y0=mark.y0, y1=mark.y1, pen=edge, brush=fill)

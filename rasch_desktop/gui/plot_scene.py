@@ -1,5 +1,7 @@
 """Draws a figure on a scrolling page, with pyqtgraph."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
@@ -8,10 +10,10 @@ from PySide6.QtWidgets import QFrame, QGraphicsScene, QGraphicsView
 
 from rasch_desktop.arrays import Ints
 from rasch_desktop.gui.plot_marks import extents, graphic, highlight, pen
-from rasch_desktop.results.figure import Figure, Mark
+from rasch_desktop.results.figure import Figure, Link, Mark
 from rasch_desktop.results.frame import Frame, Limits, Stroke
 from rasch_desktop.results.lettering import SHIFT, Text
-from rasch_desktop.results.page import Area, Page, arrange, shapes
+from rasch_desktop.results.page import MARGIN, Area, Page, arrange, shapes
 from rasch_desktop.results.styles import GRID, MUTED, Style
 
 ON, OFF = Qt.ScrollBarPolicy.ScrollBarAlwaysOn, Qt.ScrollBarPolicy.ScrollBarAlwaysOff
@@ -31,6 +33,8 @@ class PlotScene(QGraphicsView):
         self.zoomed: dict[tuple[int, str], Limits] = {}
         """By panel and axis."""
         self.selection: dict[int, Ints] = {}
+        self._entries: WeakKeyDictionary[Link, tuple[Ints, Ints]] = WeakKeyDictionary()
+        """The selection last looked up in each link, and what was found: slow with a million persons."""
         self._roots: list = []
         self._highlights: list = []
 
@@ -56,14 +60,16 @@ class PlotScene(QGraphicsView):
         width, height = self.size().toTuple()
         bar = self.verticalScrollBar().sizeHint().width()
         # Scroll bars are decided here: left to Qt, they and the page's size would chase each other.
-        tall = arrange(self.figure, (width, height)).height > height
+        tall = arrange(self.figure, (width, height)).height > height + MARGIN
         self.page = arrange(self.figure, (width - bar * tall, height))
         wide = self.page.width > width - bar * tall
         if wide:
             self.page = arrange(self.figure, (width - bar * tall, height - bar))
-        self.setVerticalScrollBarPolicy(ON if self.page.height > height - bar * wide else OFF)
+        room = height - bar * wide
+        tall = self.page.height > room + MARGIN  # Nobody needs to scroll to an empty margin.
+        self.setVerticalScrollBarPolicy(ON if tall else OFF)
         self.setHorizontalScrollBarPolicy(ON if wide else OFF)
-        self.setSceneRect(0, 0, self.page.width, self.page.height)
+        self.setSceneRect(0, 0, self.page.width, self.page.height if tall else min(self.page.height, room))
         self._discard(self._roots)
         for frame in self.frames():
             self._roots.append(self._add(shapes(frame.placed.panel), frame))
@@ -71,12 +77,18 @@ class PlotScene(QGraphicsView):
 
     def selected(self) -> list[tuple[Frame, Mark, Ints]]:
         found = [
-            (frame, mark, mark.link.entries(self.selection[mark.link.facet]))
+            (frame, mark, self._selected_in(mark.link))
             for frame in self.frames()
             for mark in frame.placed.panel.marks
             if mark.link and mark.link.facet in self.selection
         ]
         return [(frame, mark, entries) for frame, mark, entries in found if len(entries)]
+
+    def _selected_in(self, link: Link) -> Ints:
+        elements = self.selection[link.facet]
+        if link not in self._entries or self._entries[link][0] is not elements:
+            self._entries[link] = elements, link.entries(elements)
+        return self._entries[link][1]
 
     def redraw_selection(self) -> None:
         self._discard(self._highlights)
@@ -107,7 +119,7 @@ class PlotScene(QGraphicsView):
         box.setGeometry(QRectF(*frame.placed.area))
         box.setRange(xRange=frame.x, yRange=frame.y, padding=0)
         for mark in marks:
-            box.addItem(graphic(mark, frame, self.dark), ignoreBounds=True)
+            box.addItem(graphic(mark, frame, self.dark, self.devicePixelRatio()), ignoreBounds=True)
         box.updateMatrix()
         self.scene().addItem(box)
         return box
@@ -153,7 +165,7 @@ class PlotScene(QGraphicsView):
         ]
 
     def _stroke(self, painter: QPainter, strokes: list[Stroke], style: Style) -> None:
-        painter.setPen(pen(style, self.dark))
+        painter.setPen(pen(style, self.dark, self.devicePixelRatio()))
         painter.drawLines([QLineF(*stroke) for stroke in strokes])
 
     def _write(self, painter: QPainter, text: Text) -> None:

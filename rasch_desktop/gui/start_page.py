@@ -20,7 +20,7 @@ from rasch_desktop.gui.widgets import (
     label,
     menu_text,
     row,
-    scrolling,
+    scrolling_layout,
     tooltip,
 )
 
@@ -72,11 +72,7 @@ class StartPage(QWidget):
         content.setLayout(column(row(_icon("app", 64), name, spacing=16), 4, self._doors, lists, spacing=20))
         centred = row(None, content, None)
         centred.setStretch(1, 100)
-        page = QWidget()
-        page.setLayout(column(None, centred, None, None, margin=24))
-        area = scrolling(page)
-        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setLayout(column(area))
+        self.setLayout(column(scrolling_layout(column(None, centred, None, None, margin=24))))
 
     def _add_door(self, icon: str, title: str, text: str, buttons: Sequence[QPushButton]) -> None:
         inside = column(

@@ -8,6 +8,8 @@ from PySide6.QtGui import QAction, QColor, QKeyEvent, QKeySequence, QPaintEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QTableView, QWidget
 
 from rasch_desktop.arrays import Ints
+from rasch_desktop.data import edit
+from rasch_desktop.data.columns import column_of
 from rasch_desktop.export.clipboard import table_html, table_text
 from rasch_desktop.gui import theme
 from rasch_desktop.gui.jobs import Jobs
@@ -28,16 +30,10 @@ _MOST_HTML_ROWS = 2000
 
 
 def sort_order(field: Field, descending: bool) -> Ints:
-    """Stable, with empty cells last either way. Texts that are all whole numbers sort as numbers."""
-    if field.numeric:
-        key = field.values.astype(float)
-    else:
-        cells = field.values.astype(np.dtypes.StringDType())
-        blank = cells == ""
-        if (np.strings.isdecimal(cells) | blank).all():
-            key = np.where(blank, "nan", cells).astype(float)
-        else:
-            key = np.where(blank, np.nan, np.unique(np.strings.lower(cells), return_inverse=True)[1])
+    """Stable, with empty cells last either way. Texts sort as they do in the data."""
+    if not field.numeric:
+        return edit.sort_order(column_of(field.name, field.values), descending)
+    key = field.values.astype(float)
     return np.argsort(-key if descending else key, kind="stable")
 
 

@@ -1,15 +1,16 @@
 """One open piece of work: its data, its results, and the way from one to the other."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QPushButton, QSizePolicy, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
 
 from rasch_desktop.data.responses import Responses
 from rasch_desktop.estimation.estimate import estimate
 from rasch_desktop.gui.actions.reviser import begin
 from rasch_desktop.gui.activity import FileWrites, ProgressRow
+from rasch_desktop.gui.banner import Banner
 from rasch_desktop.gui.exporting import commands
 from rasch_desktop.gui.file_dialogs import choose_save
 from rasch_desktop.gui.grid.page import GridPage
@@ -19,17 +20,7 @@ from rasch_desktop.gui.results_page import ResultsPage
 from rasch_desktop.gui.session import Session
 from rasch_desktop.gui.simulation import SimulationRow
 from rasch_desktop.gui.synopsis import synopsis
-from rasch_desktop.gui.widgets import (
-    ShrinkingLabel,
-    button,
-    column,
-    framed,
-    label,
-    menu_text,
-    row,
-    scrolling,
-    styled,
-)
+from rasch_desktop.gui.widgets import ShrinkingLabel, button, column, framed, label, row, scrolling_layout
 from rasch_desktop.gui.wizard.wizard import AnalysisWizard
 from rasch_desktop.models.assemble import assemble
 from rasch_desktop.progress import Progress
@@ -41,32 +32,6 @@ from rasch_desktop.scoring.publish import publishable
 DATA, RESULTS, HISTORY = 0, 1, 2
 """The tabs."""
 _MOST_REVERSE_BUTTONS = 3
-
-
-class Banner(QFrame):
-    """A sentence across the top of the workspace, with what can be done about it."""
-
-    def __init__(self, role: str, follows: QWidget) -> None:
-        super().__init__()
-        self._follows = follows
-        self.text, self._buttons = label(), row()
-        line = row(self.text, self._buttons)
-        line.setStretch(0, 1)
-        line.setContentsMargins(16, 6, 16, 6)
-        styled(self, role).setLayout(line)
-        self.hide()
-
-    def offer(self, text: str, actions: Sequence[tuple[str, Callable[[], object]]]) -> None:
-        self.text.setText(text)
-        for old in self.findChildren(QPushButton):
-            old.hide()
-            old.deleteLater()
-        before = self._follows
-        for name, action in actions:
-            self._buttons.addWidget(offered := button(menu_text(name), action))
-            QWidget.setTabOrder(before, offered)  # A new widget would otherwise come last.
-            before = offered
-        self.show()
 
 
 class Workspace(QWidget):
@@ -148,9 +113,7 @@ class Workspace(QWidget):
         )
         card = framed("card", column(self.verdict, self.reason, self._ways_out, margin=28, spacing=16))
         card.setFixedWidth(700)
-        page = QWidget()
-        page.setLayout(column(None, row(None, card, None), None, None, margin=16))
-        return scrolling(page)
+        return scrolling_layout(column(None, row(None, card, None), None, None, margin=16))
 
     def run(self, responses: Responses | None = None) -> None:
         """Estimate from the present data and settings; `responses` are those data, if already coded."""

@@ -3,9 +3,10 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QPalette
 
-from rasch_desktop.gui.plot_marks import MOST_POINTS, thinned
+from rasch_desktop.gui.plot_marks import MOST_POINTS, pen, thinned
 from rasch_desktop.gui.plot_pane import PlotPane
 from rasch_desktop.results.figure import Axis, Figure, Link, Panel, Points
+from rasch_desktop.results.page import arrange
 from rasch_desktop.results.styles import ITEM, SELECTED
 
 LEFT, CONTROL = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
@@ -111,3 +112,15 @@ def test_old_figures_are_let_go(pane):
     for _ in range(3):
         pane.show_figure(dots())
     assert len(pane.view.scene().items()) == before
+
+
+def test_lines_keep_their_thickness_on_a_dense_screen():
+    assert pen(ITEM, False, 2).widthF() == 2 * pen(ITEM, False, 1).widthF()
+
+
+def test_a_figure_scrolls_only_if_more_than_its_margin_is_out_of_view(pane):
+    spare = pane.view.height() - arrange(dots()).height
+    for over, scrolls in ((5, False), (40, True)):
+        pane.show_figure(dots(300 + spare + over))
+        assert pane.view.page.height == pane.view.height() + over
+        assert pane.view.verticalScrollBar().isVisible() == scrolls
