@@ -2,6 +2,9 @@
 
 Each case runs in a process of its own. Outputs are timed in the order shown, so a statistic that several share
 is charged to the first. Memory is the peak of the process so far.
+
+The parts: `outputs` is the catalogue; `reports` the workbook, PDF, CSV tables and figure files; `data` every other
+exporter and every reader; `command` the whole of `analyze`; `window` each output from click to paint.
 """
 
 import argparse
