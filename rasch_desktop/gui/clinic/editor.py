@@ -5,14 +5,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtWidgets import QDoubleSpinBox, QPlainTextEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QSpinBox, QWidget
 
 from rasch_desktop.formats.anchors import anchor_value
 from rasch_desktop.formats.instrument_table import as_text, from_table
 from rasch_desktop.formats.read import SUFFIXES
 from rasch_desktop.gui.clinic import library
 from rasch_desktop.gui.clinic.description import Description
-from rasch_desktop.gui.clinic.dialog import Dialog, confirmed, field
+from rasch_desktop.gui.clinic.dialog import DecimalBox, Dialog, confirmed, field
 from rasch_desktop.gui.clinic.panes import Pane, blank_map, sheet
 from rasch_desktop.gui.controls import choice_box
 from rasch_desktop.gui.file_dialogs import choose_open
@@ -41,7 +41,7 @@ class EditorDialog(Dialog):
     def __init__(self, added: Callable[[Instrument], None], parent: QWidget) -> None:
         super().__init__(parent, "New instrument from a table of thresholds", "Add to the Library")
         self._added, self.description = added, Description()
-        self.unit = QDoubleSpinBox(minimum=0.0001, maximum=1e6, decimals=4, value=1)
+        self.unit = DecimalBox(minimum=0.0001, maximum=1e6, decimals=4, value=1)
         self.unit.setToolTip(
             tooltip("1 if the table is in logits. Otherwise the paper says how it was rescaled.")
         )

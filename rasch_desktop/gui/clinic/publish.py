@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QDoubleSpinBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from rasch_desktop.errors import Refusal
 from rasch_desktop.estimation.fit import Fit
 from rasch_desktop.gui.clinic import library
 from rasch_desktop.gui.clinic.description import Description
-from rasch_desktop.gui.clinic.dialog import Dialog
+from rasch_desktop.gui.clinic.dialog import DecimalBox, Dialog
 from rasch_desktop.gui.controls import choice_box
 from rasch_desktop.gui.widgets import Part, column, label, row, scrolling_layout, tell
 from rasch_desktop.results.analysis import Analysis
@@ -31,7 +31,7 @@ class _GapRow(QWidget):
         if gap.needs_choice:
             self.choice.setPlaceholderText("Choose how it is to count")
             self.choice.setCurrentIndex(-1)
-        self.threshold = QDoubleSpinBox(minimum=-1e6, maximum=1e6, decimals=2)
+        self.threshold = DecimalBox(minimum=-1e6, maximum=1e6, decimals=2)
         self.threshold.setAccessibleName("Threshold")
         self.setLayout(column(label(gap.text), row(self.choice, self.threshold, None), spacing=4))
         self.choice.currentIndexChanged.connect(self._follow)

@@ -28,7 +28,7 @@ class ReportButton(QPushButton):
     def __init__(self, desk: Desk, subject: Callable[[], Subject | None]) -> None:
         super().__init__("Re&port")
         self._desk, self._subject, self._printing = desk, subject, Jobs(self)
-        self._paper: Any = "Letter" if QLocale().territory() in _LETTER_LANDS else "A4"
+        self._paper: Any = "Letter" if QLocale.system().territory() in _LETTER_LANDS else "A4"
         menu = QMenu(self)
         self.setMenu(menu)
         # A shortcut on a hidden button is idle, so each page can have its own.
