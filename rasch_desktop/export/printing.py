@@ -203,6 +203,7 @@ def as_picture(
         view.set_points(np.array([[0, top + band], [width, top]]) / per_pixel)
         canvas.draw()
         picture.paste(PIL.Image.fromarray(np.asarray(canvas.buffer_rgba())).convert(mode), (0, top))
+    del canvas.renderer  # Its pixels would stay until the garbage is next collected.
     if kind == "tiff":
         return as_tiff(picture, dpi, tick)
     picture.save(buffer := _Watched(tick), "png", dpi=(dpi, dpi), compress_level=1)
