@@ -111,7 +111,7 @@ def accuracy() -> None:
 
 if __name__ == "__main__":
     fast = speed()
+    accuracy()
     with tempfile.TemporaryDirectory() as scratch:
         readers(Path(scratch))
-    accuracy()
     sys.exit(0 if fast else 1)
