@@ -131,7 +131,7 @@ def time_data(clock: Clock, path: Path, dataset: object, fit: object, out: Path)
     from rasch_desktop.formats.read import read_pasted
     from rasch_desktop.results.catalogue import result
 
-    persons = clock.always("output persons", partial(result, api._analysis(fit), "persons"))
+    persons = clock.always("persons to copy", partial(result, api._analysis(fit), "persons"))
     clock("copy persons", partial(clipboard.table_text, persons))
     clock("write score file", partial(api.write_score_file, fit, out / "scores.csv"))
     writers = dict.fromkeys(("data.csv", "data.xlsx", "data.sav"), partial(api.write_data, fit, dataset)) | {

@@ -70,7 +70,7 @@ def tabulate(name: str, cells: Cells, header_row: int | None, progress: Progress
     columns = named_columns(cells, headings, rows, notes, progress, labels)
     if _anonymous(columns) and len(spanned := _with_empty_rows(cells, rows, filled)) > len(rows):
         rows, columns = spanned, named_columns(cells, headings, spanned, [], progress, labels)
-    empty = np.setdiff1d(top + np.flatnonzero(filled[top : rows[-1]] == 0), rows)
+    empty = np.setdiff1d(top + np.flatnonzero(filled[top : rows[-1]] == 0), rows, assume_unique=True)
     return Found(
         Dataset(name, columns, cells.lines[rows], tuple(notes)),
         NO_HEADER if header is None else int(cells.lines[header]),
