@@ -4,7 +4,6 @@ import time
 from dataclasses import replace
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from rasch_desktop.arrays import Floats
 from rasch_desktop.data.responses import ITEMS, PERSONS, Responses
@@ -22,6 +21,7 @@ from rasch_desktop.estimation.peer.fit import fit_peer_model
 from rasch_desktop.estimation.persons import Scorer
 from rasch_desktop.estimation.rows import Rows
 from rasch_desktop.estimation.sample import Sample, informative
+from rasch_desktop.estimation.threads import one_thread
 from rasch_desktop.estimation.weighted import estimate_weighted
 from rasch_desktop.models.assessors import PEER_MODEL
 from rasch_desktop.models.choices import CONDITIONAL, objection, person_estimator
@@ -32,13 +32,10 @@ from rasch_desktop.models.scale import SD_UNITS, Scale
 from rasch_desktop.models.spec import Spec
 from rasch_desktop.progress import Progress, silent
 
-_BLAS = ThreadpoolController()
-
 
 def estimate(responses: Responses, spec: Spec, progress: Progress = silent) -> Fit:
     """Raises `Refusal` where the estimates would not be finite, unique and on one scale."""
-    # The products are small, and threads that wait for a busy core make them many times slower.
-    with _BLAS.limit(limits=1, user_api="blas"):
+    with one_thread():
         if responses.items.weights is not None:
             return estimate_weighted(responses, spec, lambda counted: _estimate(counted, spec, progress))
         return _estimate(responses, spec, progress)

@@ -57,8 +57,7 @@ def maximise(
             return x, point, iteration
         progress("Estimating", float(np.clip(np.log(gain / 1e5) / np.log(CONVERGED / 1e5), 0, 1)))
         step = direction * min(1.0, LONGEST_STEP / np.abs(direction).max())
-        rounding = 1e-12 * abs(point.loglik) + 1e-11
-        while not (trial := evaluate(x + step)).loglik >= point.loglik - rounding:
+        while not _rises(point, trial := evaluate(x + step), step):
             step = step / 3
             if np.abs(step).max() < 1e-13:
                 raise NoMaximum(direction)
@@ -67,6 +66,14 @@ def maximise(
             history.append((step, change, curvature))
         x, point = x + step, trial
     raise NoMaximum(direction)
+
+
+def _rises(point: Point, trial: Point, step: Floats) -> bool:
+    """A sum of millions of terms can round by more than the last steps gain. The slopes then settle the matter."""
+    fall, size = point.loglik - trial.loglik, abs(point.loglik) + 10
+    return fall <= 1e-12 * size or (
+        fall <= 1e-9 * size and float((point.gradient + trial.gradient) @ step) >= 0
+    )
 
 
 def _direction(point: Point, history: deque[tuple[Floats, Floats, float]]) -> Floats:
