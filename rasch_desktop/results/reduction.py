@@ -12,7 +12,7 @@ from rasch_desktop.results.fairness.change import compare_versions
 from rasch_desktop.results.table import Field, Table, texts
 from rasch_desktop.words import capital, counted
 
-_COMPARED = ("version", "items", "separation", "change", "effect_size", "srm")
+_COMPARED = ("version", "items", "separation", "reliability", "change", "effect_size", "srm")
 
 
 def procedure(rule: Rule) -> str:

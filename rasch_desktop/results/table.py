@@ -1,5 +1,6 @@
 """A table of results, as every pane and exporter sees it."""
 
+import math
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -34,14 +35,14 @@ class Field:
 
     def text(self, row: int) -> str:
         """The cell in characters that a spreadsheet reads. An object array may mix numbers with text."""
-        value = self.values[row]
+        value = self.values.item(row)
         if isinstance(value, str):
             return self.shown.get(value, value)
         if isinstance(value, int | np.integer):
             return str(value)
         if self.least is not None and value < self.least:
             return f"<{self.least:.{self.decimals}f}"
-        return "" if np.isnan(value) else f"{value:z.{self.decimals}f}"
+        return "" if math.isnan(value) else f"{value:z.{self.decimals}f}"
 
     def display(self, row: int) -> str:
         """The cell for the eye: with its flag, and a true minus sign as in the figures."""

@@ -7,6 +7,7 @@ import numpy as np
 from rasch_desktop.arrays import Floats, Ints, ratio
 from rasch_desktop.data.responses import Responses
 from rasch_desktop.diagnostics.pair_sums import PairSums, as_tables, person_blocks
+from rasch_desktop.estimation.threads import one_thread
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +36,7 @@ def alpha(responses: Responses) -> Alpha:
 
 def _covariance(responses: Responses) -> Floats:
     pairs = PairSums(len(responses.items))
-    for block in person_blocks(responses):
-        pairs.add(*as_tables(responses, block, responses.score[block]))
+    with one_thread():
+        for block in person_blocks(responses):
+            pairs.add(*as_tables(responses, block, responses.score[block]))
     return pairs.covariance()

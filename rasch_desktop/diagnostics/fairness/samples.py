@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import special
-from threadpoolctl import ThreadpoolController
 
 from rasch_desktop.arrays import Bools, Floats, Ints
 from rasch_desktop.data.responses import Responses
@@ -18,13 +17,13 @@ from rasch_desktop.estimation.connectivity import require_connected
 from rasch_desktop.estimation.fit import Fit
 from rasch_desktop.estimation.rows import Rows
 from rasch_desktop.estimation.sample import Sample, informative
+from rasch_desktop.estimation.threads import one_thread
 from rasch_desktop.models.spec import Anchors, Spec
 from rasch_desktop.progress import silent
 
 MOST_PERSONS = 1000
 """In each part. More would be slow, and would make any trifle significant."""
 SEED = 66
-_THREADS = ThreadpoolController()
 
 
 def random_halves(individual: Ints) -> Grouping:
@@ -63,7 +62,7 @@ def _sample(fit: Fit, responses: Responses) -> Sample:
 def _calibrate(sample: Sample) -> Calibration:
     """By CML, whatever the analysis used: it assumes nothing about how a part's measures are distributed."""
     require_connected(sample)
-    with _THREADS.limit(limits=1, user_api="blas"):
+    with one_thread():
         return cml.calibrate(sample, silent)
 
 

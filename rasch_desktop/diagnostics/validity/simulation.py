@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from rasch_desktop.arrays import Floats
 from rasch_desktop.diagnostics.validity.conditional_fit import ConditionalFit, conditional_fit
@@ -20,6 +19,7 @@ from rasch_desktop.diagnostics.validity.smith import smith_test
 from rasch_desktop.estimation.fit import Fit
 from rasch_desktop.estimation.persons import Scorer
 from rasch_desktop.estimation.rows import Rows
+from rasch_desktop.estimation.threads import one_thread
 from rasch_desktop.models.partial_credit import PartialCredit
 from rasch_desktop.progress import Progress, silent
 
@@ -76,7 +76,7 @@ def simulate(
     # Half precision is ample for a limit, and 1,000 items have half a million pairs.
     q3 = np.empty((count, items * (items - 1) // 2), np.float16)
     source = replicates(fit, given, np.random.default_rng(seed))
-    with threadpool_limits(1, "blas"):
+    with one_thread():
         for number in range(count):
             progress(f"Simulating dataset {number + 1} of {count}", number / count)
             refit, rows, squares = next(source)

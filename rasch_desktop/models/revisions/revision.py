@@ -35,7 +35,7 @@ class Rule:
 
     @property
     def aim(self) -> str:
-        return f"{self.title} in {f'under {self.share * 100:g}%' if self.share else 'none'}"
+        return f"{f'under {self.share * 100:g}% of items' if self.share else 'no item'} with {self.title}"
 
 
 @dataclass(frozen=True)

@@ -93,8 +93,8 @@ def _fields(found: Sequence[Change | None], unit: float, units: str) -> tuple[Fi
         ),
         Field(
             "srm",
-            "SRM",
-            "Standardised response mean: the mean change over its own SD.",
+            "Standardised response mean",
+            "SRM: the mean change over its own SD.",
             column("response_mean"),
         ),
         Field(

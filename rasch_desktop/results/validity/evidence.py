@@ -12,6 +12,7 @@ from rasch_desktop.diagnostics.validity.smith import SmithTest, smith_test
 from rasch_desktop.errors import Refusal
 from rasch_desktop.estimation.fit import Status
 from rasch_desktop.estimation.rows import Rows
+from rasch_desktop.estimation.threads import one_thread
 from rasch_desktop.progress import Progress, silent
 from rasch_desktop.results.analysis import Analysis
 
@@ -68,7 +69,8 @@ def rumm(analysis: Analysis) -> RummFit:
 
 
 def residual_correlations(analysis: Analysis) -> Correlations:
-    return correlations(analysis.fit)
+    with one_thread():
+        return correlations(analysis.fit)
 
 
 def smith(analysis: Analysis) -> SmithTest:
