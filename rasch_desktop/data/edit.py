@@ -8,13 +8,14 @@ from typing import TypeVar
 import numpy as np
 
 from rasch_desktop.arrays import Bools, Ints
-from rasch_desktop.data.codes import key, number
+from rasch_desktop.data.codes import number
 from rasch_desktop.data.columns import narrow
 from rasch_desktop.data.dataset import Column, Dataset
 from rasch_desktop.data.layout import Layout
 from rasch_desktop.errors import Refusal
 
 T = TypeVar("T")
+_SORTING_BYTES = 2**27
 
 
 def with_cells(dataset: Dataset, cells: Iterable[tuple[int, int, str]]) -> Dataset:
@@ -61,14 +62,19 @@ def layout_renamed(layout: Layout, old: str, new: str) -> Layout:
 
 def sort_order(column: Column, descending: bool = False) -> Ints:
     """Rows by number, then by text; empty cells come last either way, and ties keep their order."""
-    keys = [
-        (0, value, "") if (value := number(text)) is not None else (1, 0, key(text)) for text in column.texts
-    ]
-    ranks = {entry: rank for rank, entry in enumerate(sorted(set(keys), reverse=descending))}
-    ranks[1, 0, ""] = len(keys)
-    return np.argsort(
-        narrow(np.array([ranks[entry] for entry in keys]), len(keys))[column.index], kind="stable"
+    # In NumPy, since Python's own sort would hold up the window for seconds over a million names.
+    found = (None if text[:1].isalpha() else number(text) for text in column.texts)
+    values = np.fromiter((np.inf if value is None else value for value in found), float)
+    longest = max((len(text.encode()) for text in column.texts), default=0)
+    width = min(longest, _SORTING_BYTES // max(len(values), 1)) + 1
+    words = np.fromiter((text.strip().casefold().encode() for text in column.texts), f"S{width}")
+    ranks = np.where(
+        np.isfinite(values),
+        np.unique(values, return_inverse=True)[1],
+        np.unique(words, return_inverse=True)[1] + len(values),
     )
+    ranks = np.where(words == b"", 2 * len(values), 2 * len(values) - 1 - ranks if descending else ranks)
+    return np.argsort(narrow(ranks, 2 * len(values) + 1)[column.index], kind="stable")
 
 
 def matches(column: Column, text: str) -> Bools:

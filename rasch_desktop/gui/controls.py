@@ -1,14 +1,17 @@
-"""Choice boxes and editable tables, for every page and dialog."""
+"""Choice boxes, number boxes and editable tables, for every page and dialog."""
 
 import csv
 import io
+import re
 from collections.abc import Mapping
 from typing import Any
 
+from PySide6.QtGui import QValidator
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QAbstractItemView,
     QComboBox,
+    QDoubleSpinBox,
     QTableView,
     QWidget,
 )
@@ -72,3 +75,10 @@ def titled(field: QWidget) -> QWidget:
     pair = QWidget()
     pair.setLayout(row(label(field.accessibleName(), wrap=False), field))
     return pair
+
+
+class DecimalBox(QDoubleSpinBox):
+    """Takes a point or a comma as the decimal mark. Qt takes one of them for thousands, and so 0.25 for 25."""
+
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        return super().validate(re.sub("[.,]", self.locale().decimalPoint(), text), position)

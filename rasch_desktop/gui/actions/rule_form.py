@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QDoubleSpinBox, QTabWidget, QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from rasch_desktop.diagnostics.reduction import suggested_pairs
 from rasch_desktop.errors import Refusal
 from rasch_desktop.gui.actions.item_list import ItemList
 from rasch_desktop.gui.clinic.dialog import field, fields
-from rasch_desktop.gui.controls import choice_box
+from rasch_desktop.gui.controls import DecimalBox, choice_box
 from rasch_desktop.gui.widgets import button, column, row, tooltip
 from rasch_desktop.models.revisions.revision import STATISTICS, Rule
 from rasch_desktop.words import capital
@@ -23,7 +23,7 @@ class RuleForm(QWidget):
         self.limits.setToolTip(
             tooltip("An item misfits above the limit. Each limit gives one candidate scale.")
         )
-        self.share = QDoubleSpinBox(value=Rule.share * 100, maximum=50, decimals=1, suffix="% misfit")
+        self.share = DecimalBox(value=Rule.share * 100, maximum=50, decimals=1, suffix="% misfit")
         self.protected, self.ties = ItemList("Never remove", items), ItemList("Stay or go together")
         self._pairs: dict[str, tuple[str, ...]] = {}
         self.sides = [
@@ -53,8 +53,12 @@ class RuleForm(QWidget):
         self._add(suggested_pairs(items))
 
     def rules(self) -> list[Rule]:
+        typed = self.limits.text()
+        if "." not in typed and not self.statistic.currentData().endswith("_z"):
+            # Nobody means mean squares of 1 and 5.
+            typed = re.sub(r"(\d),(\d)", r"\1.\2", typed)
         try:
-            limits = [float(text) for text in re.findall(r"[^\s;,]+", self.limits.text())]
+            limits = [float(text) for text in re.findall(r"[^\s;,]+", typed)]
         except ValueError:
             limits = []
         if not limits:

@@ -1,12 +1,10 @@
 """What the clinic's dialogs share."""
 
-import re
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QValidator
-from PySide6.QtWidgets import QDialog, QDoubleSpinBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
 from rasch_desktop.gui.activity import ProgressRow
 from rasch_desktop.gui.jobs import Jobs
@@ -31,13 +29,6 @@ class Notice(QWidget):
     def say(self, text: str = "") -> None:
         self._label.setText(text)
         self.setVisible(bool(text))
-
-
-class DecimalBox(QDoubleSpinBox):
-    """Takes a point or a comma as the decimal mark. Qt takes one of them for thousands, and so 0.25 for 25."""
-
-    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
-        return super().validate(re.sub("[.,]", self.locale().decimalPoint(), text), position)
 
 
 def field(text: str = "", hint: str = "", secret: bool = False) -> QLineEdit:

@@ -12,9 +12,9 @@ from rasch_desktop.formats.instrument_table import as_text, from_table
 from rasch_desktop.formats.read import SUFFIXES
 from rasch_desktop.gui.clinic import library
 from rasch_desktop.gui.clinic.description import Description
-from rasch_desktop.gui.clinic.dialog import DecimalBox, Dialog, confirmed, field
+from rasch_desktop.gui.clinic.dialog import Dialog, confirmed, field
 from rasch_desktop.gui.clinic.panes import Pane, blank_map, sheet
-from rasch_desktop.gui.controls import choice_box
+from rasch_desktop.gui.controls import DecimalBox, choice_box
 from rasch_desktop.gui.file_dialogs import choose_open
 from rasch_desktop.gui.widgets import button, column, row, tooltip
 from rasch_desktop.results.figure import Figure

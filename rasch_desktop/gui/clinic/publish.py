@@ -8,8 +8,8 @@ from rasch_desktop.errors import Refusal
 from rasch_desktop.estimation.fit import Fit
 from rasch_desktop.gui.clinic import library
 from rasch_desktop.gui.clinic.description import Description
-from rasch_desktop.gui.clinic.dialog import DecimalBox, Dialog
-from rasch_desktop.gui.controls import choice_box
+from rasch_desktop.gui.clinic.dialog import Dialog
+from rasch_desktop.gui.controls import DecimalBox, choice_box
 from rasch_desktop.gui.widgets import Part, column, label, row, scrolling_layout, tell
 from rasch_desktop.results.analysis import Analysis
 from rasch_desktop.scoring.instrument import Instrument

@@ -3,9 +3,10 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QSpinBox, QWidget
 
 from rasch_desktop.export.figures import DPI, MILLIMETRES, POINTS, FigureFormat
+from rasch_desktop.gui.controls import DecimalBox
 from rasch_desktop.gui.settings import settings
 from rasch_desktop.gui.widgets import button, row
 
@@ -24,7 +25,7 @@ class FormatForm(QWidget):
         self.kind.setCurrentText(str(settings().value("figure/kind", "")))
         self.wide, self.high = _size(), _size()
         self.dpi = QSpinBox(minimum=DPI[0], maximum=DPI[1], singleStep=50, suffix=" dpi")
-        self.points = QDoubleSpinBox(
+        self.points = DecimalBox(
             minimum=POINTS[0], maximum=POINTS[1], singleStep=0.5, decimals=1, suffix=" pt"
         )
         self.greyscale, self.notes = (
@@ -82,8 +83,8 @@ class FormatForm(QWidget):
             saved.setValue(f"figure/{name}", tick.isChecked())
 
 
-def _size() -> QDoubleSpinBox:
-    box = QDoubleSpinBox(
+def _size() -> DecimalBox:
+    box = DecimalBox(
         minimum=MILLIMETRES[0] - 0.1, maximum=MILLIMETRES[1], decimals=1, singleStep=5, suffix=" mm"
     )
     box.setSpecialValueText("Automatic")

@@ -1,8 +1,8 @@
 """Person measures and the units of the scale."""
 
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
-from rasch_desktop.gui.controls import choice_box, show_choice
+from rasch_desktop.gui.controls import DecimalBox, choice_box, show_choice
 from rasch_desktop.gui.widgets import column, heading, label, row
 from rasch_desktop.gui.wizard.draft import Draft
 from rasch_desktop.models.spec import Scaling
@@ -89,14 +89,14 @@ class OptionsPage(QWidget):
         )
 
 
-class _Number(QDoubleSpinBox):
+class _Number(DecimalBox):
     def textFromValue(self, value: float) -> str:
         """0.3, not 0.3000."""
         locale = self.locale()
         return super().textFromValue(value).rstrip(locale.zeroDigit()).removesuffix(locale.decimalPoint())
 
 
-def _number(name: str, least: float, most: float, step: float) -> QDoubleSpinBox:
+def _number(name: str, least: float, most: float, step: float) -> DecimalBox:
     box = _Number(decimals=4, minimum=least, maximum=most, singleStep=step)
     box.setAccessibleName(name)
     box.setMinimumHeight(28)
@@ -104,14 +104,14 @@ def _number(name: str, least: float, most: float, step: float) -> QDoubleSpinBox
     return box
 
 
-def _show(box: QDoubleSpinBox, value: float) -> None:
+def _show(box: DecimalBox, value: float) -> None:
     if value != _value(box):
         box.setRange(min(box.minimum(), value), max(box.maximum(), value))
         box.setProperty("exact", value)
         box.setValue(value)
 
 
-def _value(box: QDoubleSpinBox) -> float:
+def _value(box: DecimalBox) -> float:
     """The box rounds what it shows; a value that was not touched keeps all its digits."""
     exact = box.property("exact")
     return exact if round(exact, box.decimals()) == box.value() else box.value()
