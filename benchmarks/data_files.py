@@ -74,7 +74,7 @@ MAKERS: dict[str, Callable[[pd.DataFrame, Path], object]] = {
     "data.ods": open_document,
     "data.xls": old_excel,
     "data.dta": partial(pd.DataFrame.to_stata, write_index=False),
-    "data.por": pyreadstat.write_por,
+    "data.por": lambda table, path: pyreadstat.write_por(table.rename(columns=lambda name: name[:8]), path),
     "data.sas7bdat": pyreadstat.write_sas7bdat,
     "data.xpt": pyreadstat.write_xport,
 }
