@@ -16,6 +16,7 @@ from rasch_desktop.diagnostics.raters.bias import contrasts
 from rasch_desktop.diagnostics.raters.ratings import alike_in
 from rasch_desktop.diagnostics.raters.sameness import sameness
 from rasch_desktop.estimation.estimate import estimate
+from rasch_desktop.models.spec import FacetSettings
 from rasch_desktop.results.analysis import Analysis
 from rasch_desktop.results.raters import shared
 
@@ -51,6 +52,19 @@ def test_a_bias_term_makes_the_expected_total_the_observed_one(analysis):
             (size, (p @ k**2 - (p @ k) ** 2).sum() ** -0.5), abs=1e-5
         )
     assert terms.size[1] < -0.5, "the planted severity is a negative bias"
+
+
+@pytest.mark.parametrize("held", [1, 4])
+def test_anchored_raters_leave_their_bias_terms_more_freedom(analysis, held):
+    """A single anchor only sets the origin. With all held, just the criteria's totals are fitted."""
+    fit, free = analysis.fit, shared.bias_by_criterion(analysis)
+    raters = fit.responses.facets[2]
+    anchors = dict(zip(raters.labels[:held], fit.facets[2].measure + np.arange(4) / 100, strict=False))
+    spec = replace(fit.spec, facets={raters.name: FacetSettings(anchors=anchors)})
+    terms = shared.bias_by_criterion(Analysis(estimate(fit.responses, spec)))
+    assert (free.corrected.df, terms.corrected.df) == (6, 6 if held == 1 else 9)
+    large = np.abs(free.z) > 1
+    assert_allclose(terms.z[large], free.z[large] * (1 if held == 1 else (2 / 3) ** 0.5), rtol=0.1)
 
 
 def test_contrasts_are_welch_tests(analysis):

@@ -12,7 +12,7 @@ from scipy.special import ndtr
 from rasch_desktop.arrays import Bools, Floats, Ints, ratio
 from rasch_desktop.diagnostics.inference import t_p, welch_df
 from rasch_desktop.diagnostics.raters.averages import ChiSquare
-from rasch_desktop.diagnostics.raters.ratings import rasch, subset, whole_runs
+from rasch_desktop.diagnostics.raters.ratings import rasch, subset, taking_part, whole_runs
 from rasch_desktop.diagnostics.residuals import Residuals
 from rasch_desktop.estimation.elements import Shifts
 from rasch_desktop.estimation.fit import Fit, Status
@@ -63,8 +63,8 @@ class Bias:
         return ChiSquare(float(self.t @ self.t), len(self.size))
 
 
-def bias(fit: Fit, ratings: Residuals, first: Ints, second: Ints) -> Bias:
-    """`first` and `second` classify the ratings; −1 leaves one out.
+def bias(fit: Fit, ratings: Residuals, first: Ints, second: Ints, facets: tuple[int, int]) -> Bias:
+    """`first` and `second` classify the ratings, by elements of these `facets` or groups of them; −1 leaves one out.
 
     The main estimates make the residuals of every row and column sum to zero, so a cell's sum has variance
     W(1 − W/W_row)(1 − W/W_column), not W (Haberman's adjusted residual). `z` is the signed root of the
@@ -82,14 +82,34 @@ def bias(fit: Fit, ratings: Residuals, first: Ints, second: Ints) -> Bias:
     left, spread = left * regular, spread * regular
     noise = ratio(np.bincount(row, left), np.bincount(row, spread * (1 - 1 / np.maximum(count, 1))))
 
-    free = np.prod([1 - information / np.bincount(by, information)[by] for by in (row, column)], axis=0)
+    margins = [
+        _fitted_margins(fit, ratings, facet, by, member)
+        for facet, by in zip(facets, (row, column), strict=True)
+    ]
+    shares = np.array([information / np.bincount(by, information)[by] for by in (row, column, *margins)])
+    free = np.prod(1 - shares[:2], axis=0) + (shares[:2] - shares[2:]).sum(0)
     z = np.sign(residual) * np.sqrt(
         ratio(2 * np.maximum(gain, 0), free * (free > 1e-9) * np.fmax(noise, 1)[row])
     )
-    df = max(len(cells) - sum(int(np.count_nonzero(np.bincount(by))) for by in (row, column)) + 1, 0)
+    df = max(len(cells) - sum(int(np.count_nonzero(np.bincount(by))) for by in margins) + 1, 0)
     corrected = ChiSquare(float((residual**2 / information).sum()), df)
     infit, outfit = ratio(left, spread), ratio(standardised, count * regular)
     return Bias(row, column, count, observed, expected, size, se, extreme, infit, outfit, z, corrected)
+
+
+def _fitted_margins(fit: Fit, ratings: Residuals, facet: int, margin: Ints, member: Ints) -> Ints:
+    """For each cell, the set of cells whose residuals sum to zero. Those of anchored elements do so only together."""
+    held = fit.facets[facet].status == Status.ANCHORED
+    if not held.any():
+        return margin
+    anchored = held[taking_part(fit.responses, facet, ratings.observations)]
+    information, fixed, residual = (
+        np.bincount(margin[member], values * ratings.weight)
+        for values in (ratings.variance, ratings.variance * anchored, ratings.raw)
+    )
+    # A dummy facet that only sorts the persons, as sex does, is fitted along with them.
+    pooled = (2 * fixed > information) & (residual**2 > 1e-8 * information)
+    return np.where(pooled[margin], len(pooled), margin)
 
 
 def _cells(model: PartialCredit, ratings: Residuals, member: Ints) -> Floats:

@@ -123,7 +123,7 @@ def bias_terms(analysis: Analysis, pair: int) -> Bias:
     first, second = (each.of(analysis, residuals.observations) for each in chosen)
     if not ((first >= 0) & (second >= 0)).any():
         raise Refusal(f"No rating involves both {chosen[0].name} and {chosen[1].name}.")
-    return bias(analysis.fit, residuals, first, second)
+    return bias(analysis.fit, residuals, first, second, (chosen[0].facet, chosen[1].facet))
 
 
 def bias_by_criterion(analysis: Analysis) -> Bias | None:
