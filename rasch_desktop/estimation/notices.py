@@ -52,7 +52,8 @@ def notices(sample: Sample, facets: list[Estimates]) -> tuple[str, ...]:
         & (not responses.statements)
         & ~sample.fixed.anchored_scales[sample.rating_scale]
     )
-    if names := categories(absent & ~inner & loose[:, None]):
+    coded = k < np.array([[len(codes)] for codes in responses.codes])
+    if names := categories(absent & ~inner & coded & loose[:, None]):
         found.append(
             f"An anchored item has an unused end category: {names}. The anchor is taken as the mean of the "
             "remaining thresholds; anchor the thresholds too if it was meant for all of them."

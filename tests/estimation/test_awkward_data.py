@@ -30,6 +30,14 @@ def fitted(scores, **settings):
     return estimate(Responses.from_matrix(scores), Spec(**settings))
 
 
+def test_an_anchored_item_may_have_fewer_options_than_the_others():
+    responses = Responses.from_matrix(np.minimum(answers(), [1, 2, 3, 3, 3, 3, 3, 3]))
+    responses = replace(responses, codes=(("0", "1"), ("0", "1", "2"), *responses.codes[2:]))
+    fit = estimate(responses, Spec(anchors=Anchors(dict.fromkeys(responses.items.labels[:2], -1.0))))
+    assert_allclose(fit.items.measure[:2], -1)
+    assert not fit.notices
+
+
 @both_methods
 def test_extreme_and_empty_rows_and_idle_items_change_nothing_else(method):
     scores = answers()
