@@ -41,7 +41,8 @@ def release() -> None:
     """glibc keeps what has been freed until it is asked to hand it back."""
     if not jobs.working():
         gc.collect()
-        _ask_glibc("malloc_trim", 0)
+        # After a breath, since each of the two can take 50 ms.
+        QTimer.singleShot(20, lambda: _ask_glibc("malloc_trim", 0))
 
 
 def forget_styles(window: QWidget) -> None:

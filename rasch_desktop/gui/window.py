@@ -1,5 +1,6 @@
 """The main window: it opens and closes work, and leaves the rest to its parts."""
 
+import time
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from importlib import import_module
@@ -138,7 +139,11 @@ class MainWindow(QMainWindow):
             if path:
                 self.clinic.open_file(path)
 
-        self.opening.start(lambda _: import_module(CLINIC), show)
+        def load(_: Progress) -> ModuleType:
+            time.sleep(0.003)  # Or the next part would be built before the window has had its turn.
+            return import_module(CLINIC)
+
+        self.opening.start(load, show)
 
     def show_home(self) -> None:
         self.pages.setCurrentWidget(self.workspace if self._work else self.start_page)
