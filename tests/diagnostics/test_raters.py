@@ -4,11 +4,13 @@ from dataclasses import replace
 from itertools import combinations, product
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy.optimize import brentq
 from scipy.stats import ttest_ind_from_stats
 
+import rasch_desktop as rd
 from benchmarks.rater_effects import DESIGNS, PLANTED, rates, simulated
 from rasch_desktop.diagnostics.raters.agreement import agreement
 from rasch_desktop.diagnostics.raters.averages import fair_averages
@@ -16,6 +18,7 @@ from rasch_desktop.diagnostics.raters.bias import contrasts
 from rasch_desktop.diagnostics.raters.ratings import alike_in
 from rasch_desktop.diagnostics.raters.sameness import sameness
 from rasch_desktop.estimation.estimate import estimate
+from rasch_desktop.models.partial_credit import PartialCredit
 from rasch_desktop.models.spec import FacetSettings
 from rasch_desktop.results.analysis import Analysis
 from rasch_desktop.results.raters import shared
@@ -65,6 +68,17 @@ def test_anchored_raters_leave_their_bias_terms_more_freedom(analysis, held):
     assert (free.corrected.df, terms.corrected.df) == (6, 6 if held == 1 else 9)
     large = np.abs(free.z) > 1
     assert_allclose(terms.z[large], free.z[large] * (1 if held == 1 else (2 / 3) ** 0.5), rtol=0.1)
+
+
+def test_marginal_estimates_do_not_pass_for_bias():
+    rng, persons = np.random.default_rng(1), 4000
+    person, rater = np.repeat(np.arange(persons), 2), np.argsort(rng.random((persons, 4)))[:, :2].ravel()
+    theta = rng.normal(0, 1.3, persons)[person] - np.linspace(-1, 1, 4)[rater]
+    model = PartialCredit.from_thresholds(np.add.outer([-1.0, 0, 1], [-1, 0, 1]))
+    data = pd.DataFrame(model.draw(theta[:, None], np.arange(3), rng), columns=["a", "b", "c"])
+    fit = rd.fit(data.assign(id=person, rater=rater), id="id", facets="rater", model="rsm", method="mml")
+    terms = shared.bias_by_criterion(Analysis(fit))
+    assert terms.corrected.p > 0.01 and terms.p.min() > 0.005
 
 
 def test_contrasts_are_welch_tests(analysis):

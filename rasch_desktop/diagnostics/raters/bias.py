@@ -88,11 +88,11 @@ def bias(fit: Fit, ratings: Residuals, first: Ints, second: Ints, facets: tuple[
     ]
     shares = np.array([information / np.bincount(by, information)[by] for by in (row, column, *margins)])
     free = np.prod(1 - shares[:2], axis=0) + (shares[:2] - shares[2:]).sum(0)
-    z = np.sign(residual) * np.sqrt(
-        ratio(2 * np.maximum(gain, 0), free * (free > 1e-9) * np.fmax(noise, 1)[row])
-    )
+    carried = _main_effects(residual, information, margins)
+    root = np.sign(residual) * np.sqrt(2 * np.maximum(gain, 0)) - carried / np.sqrt(information)
+    z = ratio(root, np.sqrt(free * (free > 1e-9) * np.fmax(noise, 1)[row]))
     df = max(len(cells) - sum(int(np.count_nonzero(np.bincount(by))) for by in margins) + 1, 0)
-    corrected = ChiSquare(float((residual**2 / information).sum()), df)
+    corrected = ChiSquare(float(((residual - carried) ** 2 / information).sum()), df)
     infit, outfit = ratio(left, spread), ratio(standardised, count * regular)
     return Bias(row, column, count, observed, expected, size, se, extreme, infit, outfit, z, corrected)
 
@@ -110,6 +110,19 @@ def _fitted_margins(fit: Fit, ratings: Residuals, facet: int, margin: Ints, memb
     # A dummy facet that only sorts the persons, as sex does, is fitted along with them.
     pooled = (2 * fixed > information) & (residual**2 > 1e-8 * information)
     return np.where(pooled[margin], len(pooled), margin)
+
+
+def _main_effects(residual: Floats, information: Floats, margins: list[Ints]) -> Floats:
+    """The part of each cell's residual that belongs to its row and column. JMLE leaves none, but MML does."""
+    carried = np.zeros(len(residual))
+    for _ in range(20):
+        before = carried
+        for by in margins:
+            shift = np.bincount(by, residual - carried)[by] / np.bincount(by, information)[by]
+            carried = carried + shift * information
+        if ((carried - before) ** 2 / information).max() < 1e-6:
+            break
+    return carried
 
 
 def _cells(model: PartialCredit, ratings: Residuals, member: Ints) -> Floats:
