@@ -167,8 +167,7 @@ def _scale(
         replace(spec.scaling.given, natural=SD_UNITS) if spec.model in SLOPE_MODELS else spec.scaling.given
     )
     if spec.scaling.kind == "0-100":
-        low, high = widest_measures(responses, spec, calibration, scorer) * shrinkage
-        return replace(scale, origin=float(-100 * low / (high - low)), unit=float(100 / (high - low)))
+        return scale.spanning(*widest_measures(responses, spec, calibration, scorer) * shrinkage)
     if spec.scaling.centre == "persons":
         mean = persons.measure[persons.regular].mean() if spec.method != "mml" else scorer.population.mean
         return replace(scale, origin=scale.origin - scale.unit * float(mean))

@@ -59,8 +59,7 @@ def measure_facets(
 def widest_measures(responses: Responses, spec: Spec, calibration: Calibration, scorer: Scorer) -> Floats:
     """The lowest and the highest measure that a person could have, with the raters and tasks that they met."""
     if len(responses.facets) == 2:
-        ends = [scorer.ends(items) for items in item_sets(spec, responses, scorer.model.calibrated).values()]
-        return np.array([np.min(ends), np.max(ends)])
+        return widest_of_forms(responses, spec, scorer)
     low, high = (
         measure_persons(
             _rescored(responses, end[responses.items.element]), calibration, scorer, silent
@@ -68,6 +67,15 @@ def widest_measures(responses: Responses, spec: Spec, calibration: Calibration, 
         for end in (scorer.model.lowest, scorer.model.highest)
     )
     return np.array([np.nanmin(low), np.nanmax(high)])
+
+
+def widest_of_forms(responses: Responses, spec: Spec, scorer: Scorer) -> Floats:
+    """The same for persons and items alone, over the sets of items that one person can meet."""
+    weights = 1.0 if responses.items.weights is None else responses.items.weights
+    ends = [
+        scorer.ends(items * weights) for items in item_sets(spec, responses, scorer.model.calibrated).values()
+    ]
+    return np.array([np.min(ends), np.max(ends)])
 
 
 def _rescored(responses: Responses, score: Ints) -> Rows:

@@ -59,13 +59,13 @@ class Scorer:
             spread(found.measure), spread(found.se), status.astype(np.uint8), nothing, spread(found.ml)
         )
 
-    def ends(self, items: Bools) -> Floats:
-        """The measures of the lowest and of the highest possible answers to these calibrated items."""
+    def ends(self, items: Floats) -> Floats:
+        """The measures of the lowest and of the highest possible answers to calibrated items with these weights."""
         model = self.model
         if isinstance(model, PartialCredit):
             return self.measure_totals(np.array([model.lowest @ items, model.highest @ items]), items).measure
-        chosen = (model.scores == end_pulls(model).argmin(2)[..., None]) & items[:, None]
-        return self._by_pattern(sparse.csr_array(chosen.reshape(2, -1).astype(float)), silent).measure
+        chosen = (model.scores == end_pulls(model).argmin(2)[..., None]) * items[:, None]
+        return self._by_pattern(sparse.csr_array(chosen.reshape(2, -1)), silent).measure
 
     def _by_pattern(self, chosen: sparse.csr_array, progress: Progress) -> Estimates:
         measures = PatternMeasures(self.model, chosen, progress)
@@ -89,7 +89,7 @@ class Scorer:
         cells = Cells(rows.answered(standing, items))
         return scored, merged, self._solve(cells, raw[standing], unit, shift, progress)
 
-    def measure_totals(self, raw: Ints, items: Bools | None = None) -> Estimates:
+    def measure_totals(self, raw: Ints | Floats, items: Bools | Floats | None = None) -> Estimates:
         """Rasch models only: the measure of each raw score on these items, or on all the calibrated ones."""
         answered = sparse.csr_array((self.model.calibrated if items is None else items)[None].astype(float))
         cells = Cells(answered[np.zeros(len(raw), int)])

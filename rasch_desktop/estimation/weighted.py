@@ -13,6 +13,7 @@ from rasch_desktop.data.responses import ITEMS, PERSONS, Responses
 from rasch_desktop.data.subsets import with_observations
 from rasch_desktop.errors import Refusal
 from rasch_desktop.estimation.elements import Shifts, borrowed_thresholds
+from rasch_desktop.estimation.facets import widest_of_forms
 from rasch_desktop.estimation.fit import Estimates, Fit, Status
 from rasch_desktop.estimation.jmle import threshold_errors
 from rasch_desktop.estimation.persons import Scorer
@@ -41,7 +42,9 @@ def estimate_weighted(responses: Responses, spec: Spec, estimate: Callable[[Resp
     measured = scorer.measure(Rows.of(_seen_by(responses, PERSONS)))
     persons = _replaced(_own(fit.persons, by_person), fit.persons.status != Status.ANCHORED, measured)
     fit = _with_items(replace(fit, responses=responses, facets=(persons, _own(fit.items, by_item))), by_item)
-    if spec.scaling.kind == "0-100" or spec.anchors.items or spec.anchors.persons:
+    if spec.scaling.kind == "0-100":
+        return replace(fit, scale=fit.scale.spanning(*widest_of_forms(responses, spec, scorer)))
+    if spec.anchors.items or spec.anchors.persons:
         return fit
     centre, weights = (fit.persons, by_person) if spec.scaling.centre == "persons" else (fit.items, by_item)
     mean = np.average(centre.measure[centre.regular], weights=weights[centre.regular])

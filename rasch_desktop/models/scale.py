@@ -1,6 +1,6 @@
 """The linear map from logits to reported units."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from rasch_desktop.arrays import Floats
@@ -29,6 +29,10 @@ class Scale:
 
     def logits(self, measure: Values) -> Values:
         return (measure - self.origin) / self.unit
+
+    def spanning(self, low: float, high: float) -> "Scale":
+        """With these logits at 0 and 100."""
+        return replace(self, origin=float(-100 * low / (high - low)), unit=float(100 / (high - low)))
 
     @property
     def units(self) -> str:

@@ -173,6 +173,13 @@ def test_zero_weights_are_measured_without_influence(control):
     assert all(result(analysis, output.id).title for output in outputs(analysis))
 
 
+@pytest.mark.parametrize("weight", [0, 0.5, 3])
+def test_weighted_items_keep_the_ends_at_0_and_100(control, weight):
+    data = lines(np.vstack([SCORES, [0] * 6, [2] * 6]))
+    fit = rd.fit(control(f"IWEIGHT=*\n2 {weight}\n*", data=data), scaling=rd.Scaling("0-100"))
+    assert rd.table(fit, "persons").measure[-2:].tolist() == pytest.approx([0, 100], abs=1e-4)
+
+
 def test_weights_from_the_label(control):
     data = [f"{line} {1 + n % 2}" for n, line in enumerate(lines())]
     fit = rd.fit(control("PWEIGHT=$S6W1", data=data))
