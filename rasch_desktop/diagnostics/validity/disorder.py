@@ -4,6 +4,7 @@ import numpy as np
 from scipy import special
 
 from rasch_desktop.arrays import Bools, Floats
+from rasch_desktop.data.responses import ITEMS
 from rasch_desktop.diagnostics.validity.conditioning import Conditioning
 from rasch_desktop.estimation.structure import contrast_errors
 
@@ -15,7 +16,8 @@ def disorder_z(given: Conditioning) -> Floats:
     """
     model, structure = given.model, given.structure
     information = given.likelihood.information(model)
-    covariance = structure.covariance(information, centred=not given.sample.fixed.sets_origin)
+    # The persons are conditioned out, so anchoring them sets no origin here.
+    covariance = structure.covariance(information, centred=not given.sample.fixed.anchored(ITEMS).any())
     cell = np.arange(model.intercepts.size).reshape(model.intercepts.shape)
     below, middle, above = (
         structure.design[part.ravel()] for part in (cell[:, :-2], cell[:, 1:-1], cell[:, 2:])

@@ -66,7 +66,8 @@ def rumm_fit(fit: Fit) -> RummFit:
     share = 1 - ((fit.persons.status == Status.ESTIMATED).sum() + _item_parameters(fit)) / cells
 
     def fit_residual(count: Floats, squares: Floats, variance: Floats) -> Floats:
-        degrees = np.where((count * share > 0) & (squares > 0), count * share, np.nan)
+        # A lone answer is met exactly, and the log would then show only how the measure was rounded.
+        degrees = np.where((count * share > 0) & (squares > 1e-9), count * share, np.nan)
         return ratio(degrees * np.log(squares / degrees), np.sqrt(np.maximum(variance, 0)))
 
     persons, items = (np.where(sums[f][0] * share > 0, sums[f][0] * share, np.nan) for f in (PERSONS, ITEMS))

@@ -4,6 +4,7 @@ import numpy as np
 
 from rasch_desktop.diagnostics.validity.disorder import clearly_disordered
 from rasch_desktop.diagnostics.validity.simulation import RISK
+from rasch_desktop.errors import Refusal
 from rasch_desktop.results.analysis import Analysis
 from rasch_desktop.results.prose import Paragraph
 from rasch_desktop.results.table import FLAG, HOLDS
@@ -163,7 +164,10 @@ def threshold_order(analysis: Analysis) -> str:
     seen = analysis.disordered.any(1)
     if not seen.any():
         return f"{HOLDS} The thresholds of every item are in order."
-    clear = seen & clearly_disordered(given, RISK)
+    try:
+        clear = seen & clearly_disordered(given, RISK)
+    except Refusal:
+        return ""  # Only anchored persons link the items, so CML has no errors for them.
     doubtful = np.flatnonzero(seen & ~clear)
     within = (
         f"In {counted(len(doubtful), 'further item' if clear.any() else 'item')} they are swapped, but by no more "

@@ -130,6 +130,20 @@ def test_rumm_statistics_follow_their_definitions(small_fit):
         assert psi == pytest.approx(1 - (se[chosen] ** 2).mean() / measure[chosen].var(ddof=1))
 
 
+def test_a_lone_answer_has_no_fit_residual(small_fit):
+    scores = np.nan_to_num(matrix(small_fit.responses), nan=-1).astype(int)
+    scores[:16] = np.vstack([np.where(np.eye(8), k, -1) for k in (1, 2)])
+    found = rumm_fit(estimate(Responses.from_matrix(scores), Spec()))
+    assert np.isnan(found.fit_residual[0][:16]).all()
+
+
+def test_anchored_persons_leave_the_test_of_order_as_it_is(small_fit):
+    responses = small_fit.responses
+    spec = Spec(method="jmle", anchors=Anchors(persons={responses.persons.labels[0]: 1.0}))
+    anchored = disorder_z(Conditioning(estimate(responses, spec)))
+    assert anchored == pytest.approx(disorder_z(Conditioning(small_fit)), abs=1e-4)
+
+
 def test_components_and_q3_agree_with_numpy_and_pandas(small_fit, monkeypatch):
     monkeypatch.setattr("rasch_desktop.diagnostics.pair_sums.BLOCK_CELLS", 400)
     monkeypatch.setattr("rasch_desktop.diagnostics.pair_sums.FEWEST_ROWS", 1)
