@@ -47,6 +47,7 @@ def stand_in(rng: random.Random) -> None:
     class Printer(QPdfWriter):
         PrinterMode = QtPrintSupport.QPrinter.PrinterMode
         setDocName = setFullPage = Mock()
+        outputFileName = Mock(side_effect=lambda: rng.choice(("", "", str(files / "printed to file.pdf"))))
 
         def __init__(self, mode: object) -> None:
             super().__init__(str(home / "printed.pdf"))
