@@ -140,4 +140,4 @@ class ModelPage(QWidget):
         self.methods.show_state(spec.method, advice.method, review.method_objections)
         self._grouping.setVisible(bool(review.groups))
         if review.groups:
-            self.groups.show_groups([(item, review.groups[item]) for item in responses.items.labels])
+            self.groups.show_groups(list(review.groups.items()))

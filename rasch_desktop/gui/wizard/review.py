@@ -103,6 +103,7 @@ def _choose(table: Responses, spec: Spec, wishes: Wishes) -> tuple[Spec, Choices
     models = {each: by[advice.method] if all(by.values()) else None for each, by in pairs.items()}
     methods = dict.fromkeys(METHODS) if models.get(model, True) else pairs[model]
     usable = [each for each in (advice.method, *METHODS) if not methods[each]]
-    groups = default_groups(table) | spec.item_groups if model == "grouped" else {}
+    usual = default_groups(table) if model == "grouped" else {}
+    groups = {item: spec.item_groups.get(item, group) for item, group in usual.items()}
     spec = replace(spec, model=model, method=wishes.method if wishes.method in usable else usable[0])
     return spec, Choices(shared, advice, models, methods, groups)

@@ -11,6 +11,7 @@ from rasch_desktop.data.layout import Role
 from rasch_desktop.gui import jobs
 from rasch_desktop.gui.wizard.wizard import ANCHORS, ANSWERS, DATA, FACETS, MODEL, OPTIONS, AnalysisWizard
 from rasch_desktop.models.choices import MODELS, Choice
+from rasch_desktop.models.revisions.revision import Revision
 from rasch_desktop.models.spec import Anchors, Scaling
 
 LEFT, CONTROL = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
@@ -403,3 +404,11 @@ def test_anchors_follow_a_change_of_units_unless_they_were_just_entered(user):
     assert typed.spec.anchors.items == {"q1": 65}
     in_logits = replace(typed.spec, anchors=Anchors({"q1": 1.5}), scaling=Scaling())
     assert own_units(user.open(typed.dataset, in_logits)).spec.anchors.items == {"q1": 65}
+
+
+def test_item_groups_list_the_items_as_revised(user):
+    first = user.open(user.file(table(answers(items=5))))
+    user.finish()
+    spec = replace(first.spec, model="grouped", revisions=(Revision.drop("q2"),))
+    groups = user.open(first.dataset, spec).model.groups
+    assert [groups.item(row, 0).text() for row in range(groups.rowCount())] == ["q1", "q3", "q4", "q5"]
