@@ -102,6 +102,7 @@ def prepare(
         spec = anchored(
             spec, responses, anchor_to if isinstance(anchor_to, Fit) else load_fit(Path(anchor_to))
         )
+        spec = rescaled(spec, settings.get("scaling", spec.scaling))
     decisions = list(dict.fromkeys([*dataset.notes, *proposal.notes, *responses.notes]))
     if spec.model != asked:
         decisions.append(f"These items do not suit the model {asked}, so {spec.model} is used.")

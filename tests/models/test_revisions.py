@@ -245,6 +245,13 @@ def test_anchoring_keeps_the_earlier_scale(data, model, scaling):
     np.testing.assert_allclose(rd.table(later, "persons").measure, expected, atol=1e-5)
 
 
+def test_units_that_are_asked_for_survive_anchoring(data):
+    earlier = fitted(data)
+    later = fitted(data, anchor_to=earlier, scaling=Scaling("custom", 50, 10))
+    expected = 50 + 10 * rd.table(earlier, "persons").measure
+    np.testing.assert_allclose(rd.table(later, "persons").measure, expected, atol=1e-4)
+
+
 def test_only_items_scored_alike_are_anchored(data):
     earlier, later = fitted(data, Revision.drop("A"), Revision.merge([1, 2], "B")), fitted(data, reverse="C")
     reasons = obstacles(later.spec, later.responses, earlier)
