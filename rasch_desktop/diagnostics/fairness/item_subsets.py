@@ -18,7 +18,8 @@ def alternate_halves(fit: Fit) -> tuple[Bools, Bools]:
     """The items in order of difficulty, dealt to each half in turn."""
     items = np.flatnonzero(fit.model.calibrated)
     half = np.full(len(fit.model), -1)
-    half[items[np.argsort(fit.items.measure[items], kind="stable")]] = np.arange(len(items)) % 2
+    # Items with equal scores tie, and rounding error must not decide their halves.
+    half[items[np.argsort(fit.items.measure[items].round(4), kind="stable")]] = np.arange(len(items)) % 2
     return half == 0, half == 1
 
 

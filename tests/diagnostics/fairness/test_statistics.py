@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -11,7 +12,7 @@ from rasch_desktop.diagnostics.fairness.alpha import alpha
 from rasch_desktop.diagnostics.fairness.anova import anova
 from rasch_desktop.diagnostics.fairness.contrasts import group_shifts, mantel
 from rasch_desktop.diagnostics.fairness.groups import Grouping
-from rasch_desktop.diagnostics.fairness.item_subsets import length_curve
+from rasch_desktop.diagnostics.fairness.item_subsets import alternate_halves, length_curve
 from rasch_desktop.diagnostics.fairness.matched import Answers, ByItem, Matched
 from rasch_desktop.diagnostics.fairness.occasions import time_order
 from rasch_desktop.diagnostics.fairness.screening import screen
@@ -27,6 +28,12 @@ def matched(small_fit):
     member = np.random.default_rng(2).integers(-1, 3, 150)
     level = np.digitize(small_fit.persons.ml, [-1, 0, 1])
     return Matched.of(next(iter(ByItem(small_fit))), Grouping("", ["a", "b", "c"], member), level)
+
+
+def test_tied_items_are_dealt_to_the_halves_in_their_own_order(small_fit):
+    tied = replace(small_fit.items, measure=np.arange(8) * -1e-9)
+    first, _ = alternate_halves(replace(small_fit, facets=(small_fit.persons, tied)))
+    assert first.tolist() == [True, False] * 4
 
 
 def test_holm_skips_what_was_not_tested():
