@@ -20,9 +20,7 @@ def probably_reversed(responses: Responses) -> Ints:
     mean = counts @ k / answers
     sd = np.sqrt(np.maximum(counts @ k**2 / answers - mean**2, 0))
     every = max(1, int(np.median(answers)) // ENOUGH_ANSWERS)
-    chosen = np.flatnonzero(
-        np.repeat(np.arange(len(responses.persons)) % every == 0, np.diff(responses.starts))
-    )
+    chosen = np.flatnonzero((np.arange(len(responses.persons)) % every == 0)[responses.persons.element])
     person, item = responses.persons.element[chosen] // every, responses.items.element[chosen]
     z = np.nan_to_num(ratio(responses.score[chosen] - mean[item], sd[item]))
     table = sparse.csr_array((z, (person, item)), (len(responses.persons) // every + 1, len(counts)))

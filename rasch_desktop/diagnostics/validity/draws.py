@@ -18,7 +18,9 @@ class Draws:
         self._observed = np.zeros(self._filled.shape, np.uint8)
         self._observed[self._filled] = score
         self._raw = self._observed.sum(1, dtype=np.int32)
-        below = model.probabilities(np.repeat(theta, lengths), item).T.cumsum(0)
+        # Not np.repeat, which holds the interpreter lock and so stalls the window.
+        thetas = np.broadcast_to(theta[:, None], self._filled.shape)[self._filled]
+        below = model.probabilities(thetas, item).T.cumsum(0)
         self._below = np.ones((len(below) - 1, *self._filled.shape), np.float32)
         self._below[:, self._filled] = below[:-1] / below[-1]
 
