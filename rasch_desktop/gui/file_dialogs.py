@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QDir, QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QWidget
+from shiboken6 import isValid
 
 from rasch_desktop.gui.settings import settings
 from rasch_desktop.gui.widgets import ask
@@ -17,7 +18,7 @@ def choose_open(
     filters = [f"{kind} ({' '.join('*' + s for s in suffixes)})" for kind, suffixes in kinds.items()]
     dialog = QFileDialog(parent, title, _last_folder(), ";;".join([*filters, "All files (*)"]))
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    return _chosen(dialog, private)
+    return _chosen(dialog, parent, private)
 
 
 def choose_save(
@@ -31,7 +32,7 @@ def choose_save(
     dialog.setDefaultSuffix(first)
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
     dialog.selectFile("".join(c if c.isalnum() or c in " -_." else "_" for c in name) + first)
-    path = _chosen(dialog, private)
+    path = _chosen(dialog, parent, private)
     if path is None or path.suffix.lower() in kinds.values():
         return path
     # Such as "study v1.2", or the data file itself. The dialog has not asked about the completed name.
@@ -45,7 +46,7 @@ def choose_folder(parent: QWidget, title: str) -> Path | None:
     dialog = QFileDialog(parent, title, _last_folder(), "")
     dialog.setFileMode(QFileDialog.FileMode.Directory)
     dialog.setOption(QFileDialog.Option.ShowDirsOnly)
-    return _chosen(dialog, private=False)
+    return _chosen(dialog, parent, private=False)
 
 
 def _last_folder() -> str:
@@ -55,9 +56,11 @@ def _last_folder() -> str:
     return next((folder for folder in folders if QDir(folder).exists()), QDir.homePath())
 
 
-def _chosen(dialog: QFileDialog, private: bool) -> Path | None:
+def _chosen(dialog: QFileDialog, parent: QWidget, private: bool) -> Path | None:
     """A private choice is kept neither in our settings nor in Qt's: its folder may be named after a patient."""
     path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    if not isValid(parent):  # It closed when its own work ended, and took the dialog with it.
+        return None
     if private:
         dialog.setDirectory(_last_folder())
         dialog.setHistory([])

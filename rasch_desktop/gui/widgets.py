@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QTableView,
     QWidget,
 )
+from shiboken6 import isValid
 
 W = TypeVar("W", bound=QWidget)
 Part = QWidget | QLayout | int | None
@@ -195,6 +196,8 @@ def ask(
     box.style().polish(buttons[0])
     box.setEscapeButton(buttons[escape])
     box.exec()
+    if not isValid(box):  # Its parent closed meanwhile.
+        return answers[escape]
     chosen = box.clickedButton()
     box.deleteLater()
     return answers[buttons.index(chosen)] if chosen in buttons else answers[escape]
