@@ -54,8 +54,9 @@ def prepare(
     settings = {name: value for name, value in settings.items() if value is not None}
     if spec is None and dataset.settings:
         spec = Spec.from_json(dataset.settings)
-    if spec and "scaling" in settings:
-        spec = rescaled(spec, settings["scaling"])
+    scaling = settings.get("scaling")
+    if spec and scaling:
+        spec = rescaled(spec, scaling)
     if statements:
         own = replace(
             (spec or Spec()).statements,
@@ -102,7 +103,7 @@ def prepare(
         spec = anchored(
             spec, responses, anchor_to if isinstance(anchor_to, Fit) else load_fit(Path(anchor_to))
         )
-        spec = rescaled(spec, settings.get("scaling", spec.scaling))
+        spec = rescaled(spec, scaling or spec.scaling)
     decisions = list(dict.fromkeys([*dataset.notes, *proposal.notes, *responses.notes]))
     if spec.model != asked:
         decisions.append(f"These items do not suit the model {asked}, so {spec.model} is used.")
