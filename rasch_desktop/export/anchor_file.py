@@ -15,7 +15,10 @@ from rasch_desktop.errors import Refusal
 from rasch_desktop.estimation.fit import Fit, Status
 from rasch_desktop.files import replacing
 from rasch_desktop.models.facet_edits import settings_of
-from rasch_desktop.models.spec import FacetSettings, NamedScale, Spec
+from rasch_desktop.models.revisions.apply import dropped_persons
+from rasch_desktop.models.revisions.edits import dropping_persons
+from rasch_desktop.models.revisions.revision import sentence
+from rasch_desktop.models.spec import Exclusion, FacetSettings, NamedScale, Spec
 from rasch_desktop.models.statements.apply import Applied, apply_statements
 from rasch_desktop.models.statements.matching import DROPPED
 from rasch_desktop.models.statements.observations import NO_ELEMENT, UNLISTED, item_ratings, observe
@@ -38,6 +41,7 @@ def write_anchor_file(fit: Fit, dataset: Dataset, path: Path, progress: Progress
     spec = as_statements(
         None if fit.responses.statements else encode(dataset, fit.spec.layout, progress), fit.spec
     )
+    spec = replace(spec, excluded=spec.excluded + _dropped(fit), revisions=())
     applied = apply_statements(observe(dataset, spec, progress), spec)
     ours, theirs = ([r.facets[f] for f in r.measured] for r in (applied.responses, fit.responses))
     if [list(facet.labels) for facet in ours] != [list(facet.labels) for facet in theirs]:
@@ -50,6 +54,18 @@ def write_anchor_file(fit: Fit, dataset: Dataset, path: Path, progress: Progress
         for lines in _data(applied, _null(ours)):
             progress("Writing the anchor file", None)
             file.write(lines)
+
+
+def _dropped(fit: Fit) -> tuple[Exclusion, ...]:
+    """The file holds the ratings as they were given, so of the revisions it can express only dropped persons."""
+    if changes := [sentence(each) for each in fit.spec.revisions if each.kind != "drop persons"]:
+        raise Refusal(
+            f"An anchor file holds the ratings as they were given, but this analysis has {changes[0]}. "
+            "Make that change in the data instead, or export the score file."
+        )
+    persons = fit.responses.persons
+    gone = dropping_persons(fit.responses, np.flatnonzero(dropped_persons(persons, fit.spec.revisions)))
+    return tuple(Exclusion({persons.name: (label,)}, namesake=namesake) for label, namesake in gone.persons)
 
 
 def _null(facets: list[Facet]) -> int:

@@ -124,9 +124,12 @@ def control_lines(fit: Fit, numbering: Numbering, files: Mapping[str, str]) -> I
         yield f"ISGROUPS = {''.join(marks)}"
     yield from _listed("IDFILE", [str(entry) for entry in range(1, count + 1) if entry not in item_at])
     on_persons = spec.scaling.centre == "persons" and spec.method == "jmle" and spec.scaling.kind != "0-100"
-    origin = spec.scaling.given.origin
-    if not on_persons and responses.weight is None:
-        origin = fit.scale.origin
+    origin = spec.scaling.given.origin if on_persons else fit.scale.origin
+    if responses.items.weights is not None and not (on_persons or spec.anchors.items or spec.anchors.persons):
+        centre = np.average(
+            fit.items.measure[fit.items.regular], weights=responses.items.weights[fit.items.regular]
+        )
+        origin = fit.scale.measure(float(centre))
     yield f"{'UPMEAN' if on_persons else 'UIMEAN'} = {origin:z.10g}"
     yield from (f"USCALE = {fit.scale.unit:.10g}", f"EXTRSCORE = {spec.extreme_adjustment:g}")
     yield from ["STBIAS = Yes ; take this out before anchoring"] * spec.bias_correction

@@ -44,6 +44,10 @@ CASES = {
     ),
     "anchored": (SCORES, {"model": "rsm", "anchors": rd.Anchors({"Q1": 1.0}, {"Q1": (-1.0, 0.0, 1.0)})}),
     "weighted": (SCORES, {"model": "rsm", "weights": Weights({"Q1": 2.5})}),
+    "weighted, 0-100": (
+        SCORES,
+        {"model": "rsm", "weights": Weights({"Q1": 2.5}), "scaling": rd.Scaling("0-100")},
+    ),
 }
 
 
@@ -86,3 +90,13 @@ def test_nothing_is_replaced_and_slopes_are_refused(small_fit, tmp_path):
     with pytest.raises(Refusal, match="no slopes"):
         rd.write_winsteps_files(rd.fit(table(), model="gpcm"), tmp_path / "slopes.txt")
     assert [each.read_text() for each in tmp_path.iterdir()] == ["1 0.5"]
+
+
+def test_an_anchor_file_leaves_out_dropped_persons_and_refuses_other_revisions(tmp_path):
+    data, path = table().assign(id=[f"P{n}" for n in range(120)]), tmp_path / "anchors.txt"
+    options = {"id": "id", "model": "rsm", "method": "jmle"}
+    fit = rd.fit(data, revisions=[rd.Revision.drop_persons("P5", "P6")], **options)
+    rd.write_anchor_file(fit, data, path)
+    assert rd.fit(path).loglik == pytest.approx(fit.loglik)
+    with pytest.raises(Refusal, match="has merged answers 1 and 2"):
+        rd.write_anchor_file(rd.fit(data, revisions=[rd.Revision.merge([1, 2])], **options), data, path)
