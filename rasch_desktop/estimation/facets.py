@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from rasch_desktop.arrays import Floats, Ints
-from rasch_desktop.data.responses import ITEMS, PERSONS, Responses
+from rasch_desktop.data.responses import ITEMS, Responses
 from rasch_desktop.estimation.calibration import Calibration
 from rasch_desktop.estimation.elements import Shifts, borrowed_thresholds
 from rasch_desktop.estimation.fit import Estimates, Status
@@ -14,7 +14,7 @@ from rasch_desktop.estimation.rows import Rows
 from rasch_desktop.estimation.sample import Sample
 from rasch_desktop.models.revisions.splits import item_sets
 from rasch_desktop.models.spec import Spec
-from rasch_desktop.progress import Progress, silent
+from rasch_desktop.progress import Progress
 
 
 def measure_facets(
@@ -31,7 +31,7 @@ def measure_facets(
         elif sample.forced_rows.size:
             estimates = _with_forced(sample, scorer, progress)
         else:
-            estimates = measure_persons(rows, calibration, scorer, progress)
+            estimates = scorer.measure(rows, rows.offset(calibration.measures), progress)
         anchored = fixed.anchored(f) & sample.kept[f]
         estimates.measure[anchored] = estimates.ml[anchored] = fixed.measures[f][anchored]
         estimates.status[anchored] = Status.ANCHORED
@@ -60,12 +60,11 @@ def widest_measures(responses: Responses, spec: Spec, calibration: Calibration, 
     """The lowest and the highest measure that a person could have, with the raters and tasks that they met."""
     if len(responses.facets) == 2:
         return widest_of_forms(responses, spec, scorer)
-    low, high = (
-        measure_persons(
-            _rescored(responses, end[responses.items.element]), calibration, scorer, silent
-        ).measure
+    ends = (
+        _rescored(responses, end[responses.items.element])
         for end in (scorer.model.lowest, scorer.model.highest)
     )
+    low, high = (scorer.measure(rows, rows.offset(calibration.measures)).measure for rows in ends)
     return np.array([np.nanmin(low), np.nanmax(high)])
 
 
@@ -80,11 +79,6 @@ def widest_of_forms(responses: Responses, spec: Spec, scorer: Scorer) -> Floats:
 
 def _rescored(responses: Responses, score: Ints) -> Rows:
     return Rows.of(replace(responses, score=score.astype(responses.score.dtype)))
-
-
-def measure_persons(rows: Rows, calibration: Calibration, scorer: Scorer, progress: Progress) -> Estimates:
-    further = [design @ calibration.measures[f] for f, design in rows.design.items() if f != PERSONS]
-    return scorer.measure(rows, np.sum(further, axis=0) if further else None, progress)
 
 
 def _with_forced(sample: Sample, scorer: Scorer, progress: Progress) -> Estimates:

@@ -1,5 +1,6 @@
 """Responses reduced to what the Rasch model needs: for each row, which items it has and its raw score."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -85,6 +86,11 @@ class Rows:
     def total(self, by_item: Floats | Ints | Bools) -> Floats:
         """Each row's sum of a value that belongs to the item."""
         return (self.patterns @ by_item.astype(float))[self.pattern]
+
+    def offset(self, measures: Mapping[int, Floats] | Sequence[Floats]) -> Floats | None:
+        """What the facets beyond persons and items add to each row's location; None if there are none."""
+        further = [design @ measures[f] for f, design in self.design.items() if f != PERSONS]
+        return np.sum(further, axis=0) if further else None
 
     def raw_on(self, items: Bools) -> Ints | Floats:
         """Each row's raw score on some of the items."""

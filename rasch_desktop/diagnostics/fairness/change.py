@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from rasch_desktop.arrays import Floats, Ints, ratio
+from rasch_desktop.diagnostics.fairness.comparable import comparable
 from rasch_desktop.diagnostics.fairness.occasions import Occasions
 from rasch_desktop.diagnostics.inference import t_margin, t_p
-from rasch_desktop.estimation.fit import Fit
+from rasch_desktop.estimation.fit import Estimates, Fit
 from rasch_desktop.models.normal import Z_95
 
 FEWEST_PAIRS = 3
@@ -78,9 +79,10 @@ class Change:
 
 def changes(fit: Fit, stacked: Occasions) -> list[Change]:
     """From the first occasion to each later one, then between the other neighbours."""
-    later = range(1, len(stacked.labels))
+    later, persons = range(1, len(stacked.labels)), comparable(fit)
     found = (
-        _between(fit, stacked, *pair) for pair in [*((0, n) for n in later), *((n - 1, n) for n in later[1:])]
+        _between(persons, stacked, *pair)
+        for pair in [*((0, n) for n in later), *((n - 1, n) for n in later[1:])]
     )
     return [change for change in found if change]
 
@@ -89,15 +91,16 @@ def responsiveness(fit: Fit, stacked: Occasions | None) -> Change | None:
     """From the first occasion to the last that is not much thinner than the others; None without repeats."""
     if stacked is None:
         return None
+    persons = comparable(fit)
     found = [
-        change for later in range(1, len(stacked.labels)) if (change := _between(fit, stacked, 0, later))
+        change for later in range(1, len(stacked.labels)) if (change := _between(persons, stacked, 0, later))
     ]
     most = max((change.count for change in found), default=0)
     return next((change for change in reversed(found) if 2 * change.count >= most), None)
 
 
-def _between(fit: Fit, stacked: Occasions, earlier: int, later: int) -> Change | None:
-    rows, persons = np.array(stacked.pairs(earlier, later)), fit.persons
+def _between(persons: Estimates, stacked: Occasions, earlier: int, later: int) -> Change | None:
+    rows = np.array(stacked.pairs(earlier, later))
     rows = rows[:, np.isfinite(persons.measure[rows]).all(0)]
     if rows.shape[1] < FEWEST_PAIRS:
         return None

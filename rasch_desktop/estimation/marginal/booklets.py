@@ -7,13 +7,12 @@ from rasch_desktop.arrays import Bools, Floats, Ints
 from rasch_desktop.data.responses import ITEMS
 from rasch_desktop.errors import Refusal
 from rasch_desktop.estimation.calibration import Calibration
-from rasch_desktop.estimation.facets import measure_persons
 from rasch_desktop.estimation.marginal.routing import routed, tailored
 from rasch_desktop.estimation.persons import Scorer
 from rasch_desktop.estimation.sample import Sample
 from rasch_desktop.models.divide_by_total import Nominal
 from rasch_desktop.models.partial_credit import PartialCredit
-from rasch_desktop.progress import Progress, silent
+from rasch_desktop.progress import Progress
 
 NEARLY_COMPLETE = 0.85
 """With this share of the answers, any groups have most of the items in common."""
@@ -123,8 +122,8 @@ def _bias(
     """How far the elements would move if the persons were let go of the population, to first order."""
     population = calibration.population
     assert population
-    found = measure_persons(
-        sample.rows, calibration, Scorer(calibration.model, "eap", 0.3, population), silent
+    found = Scorer(calibration.model, "eap", 0.3, population).measure(
+        sample.rows, sample.rows.offset(calibration.measures)
     )
     unknown = min(np.nanmean(found.se**2) / population.sd**2, 0.9)
     pull = np.nan_to_num((found.measure - population.mean) / population.sd * unknown / (1 - unknown))

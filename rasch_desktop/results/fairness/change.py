@@ -32,7 +32,6 @@ METHOD = (
 MIXED_UNITS = (
     "Change is in logits under a Rasch model, and in SD units under one with slopes: compare effect sizes."
 )
-SHRUNKEN = "Posterior measures are drawn towards one mean, which understates change; Warm's estimates do not."
 
 
 @shared.once
@@ -68,7 +67,7 @@ def _reading(fit: Fit, change: Change) -> str:
         f"From “{change.occasions[0]}” to “{change.occasions[1]}”, the mean change of {change.count:,} persons "
         f"is {mean} {fit.scale.units} (95% interval {low} to {high}){sizes}. Beyond measurement error, "
         f"{(change.reliable > 0).mean():.0%} rose and {(change.reliable < 0).mean():.0%} fell; chance alone gives "
-        f"{'under' if fit.shrunken else 'about'} 2.5% each way."
+        f"{'under' if fit.assessors else 'about'} 2.5% each way."
     )
 
 
@@ -122,7 +121,7 @@ def table(analysis: Analysis) -> Table:
     notes = (
         _reading(fit, responsiveness(fit, stacked) or pairs[0]),
         METHOD,
-        *[SHRUNKEN] * fit.shrunken,
+        *shared.compared_on(fit),
         *stacked.notes,
     )
     return Table("change", f"Change by {stacked.name}", fields, notes)
@@ -162,7 +161,12 @@ def figure(analysis: Analysis, subject: int) -> Figure:
         *identity_band(x, y, scale.distance(change.joint_se[shown]), across.limits),
     )
     panel = Panel(across, up, marks, "", SIDE * 1.4, SIDE)
-    return Figure("change_plot", "Each person's change", (panel,), (_reading(fit, change), METHOD, *thinned))
+    return Figure(
+        "change_plot",
+        "Each person's change",
+        (panel,),
+        (_reading(fit, change), METHOD, *shared.compared_on(fit), *thinned),
+    )
 
 
 def compare_versions(fits: Mapping[str, Fit]) -> Table:
@@ -189,7 +193,7 @@ def compare_versions(fits: Mapping[str, Fit]) -> Table:
         fields += _fields(each, 1, " or ".join(units))
         notes += _between_versions(list(fits.values()), each, len(units) == 1)
         notes.append(f"Change is in {units[0]}. {METHOD}" if len(units) == 1 else f"{MIXED_UNITS} {METHOD}")
-        notes += [SHRUNKEN] * any(fit.shrunken for fit in fits.values())
+        notes += dict.fromkeys(note for fit in fits.values() for note in shared.compared_on(fit))
     return Table("versions", "Versions of the scale", fields, tuple(notes))
 
 

@@ -7,9 +7,10 @@ import numpy as np
 from rasch_desktop.arrays import Floats
 from rasch_desktop.data.responses import ITEMS, PERSONS
 from rasch_desktop.diagnostics.fairness.alpha import alpha
+from rasch_desktop.diagnostics.fairness.comparable import comparable
 from rasch_desktop.diagnostics.forms import rejoined
 from rasch_desktop.diagnostics.inference import t_margin, welch_anova
-from rasch_desktop.estimation.fit import Status
+from rasch_desktop.estimation.fit import Estimates, Status
 from rasch_desktop.results.analysis import Analysis
 from rasch_desktop.results.fairness import shared
 from rasch_desktop.results.fairness.marks import crowd, some
@@ -22,9 +23,14 @@ from rasch_desktop.results.wording import p_text
 
 
 @shared.once
+def _persons(analysis: Analysis) -> Estimates:
+    return comparable(analysis.fit)
+
+
+@shared.once
 def groups(analysis: Analysis, subject: int) -> Table:
     fit, grouping = analysis.fit, shared.groupings(analysis)[subject]
-    persons, scale = fit.persons, fit.scale
+    persons, scale = _persons(analysis), fit.scale
     members = [(grouping.member == group) & np.isfinite(persons.measure) for group in range(len(grouping))]
     # A person's occasions are not independent, so each person counts once in a group, at their mean.
     owners = [np.unique(shared.individuals(analysis)[chosen], return_inverse=True)[1] for chosen in members]
@@ -54,11 +60,7 @@ def groups(analysis: Analysis, subject: int) -> Table:
             "ceiling", "% at ceiling", "Persons with the highest possible score.", share(Status.MAXIMUM), 1
         ),
     )
-    notes = [f"In {scale.units}; extreme scores are included.", *grouping.notes]
-    if fit.shrunken:
-        notes.append(
-            "Posterior measures are drawn towards one mean, which understates the groups' differences."
-        )
+    notes = [f"In {scale.units}; extreme scores are included.", *grouping.notes, *shared.compared_on(fit)]
     if count.sum() < np.sum(members):
         notes.append(
             "A person measured more than once counts once, at their mean; floor and ceiling count occasions."
@@ -79,14 +81,15 @@ def groups(analysis: Analysis, subject: int) -> Table:
 
 def groups_figure(analysis: Analysis, subject: int) -> Figure:
     fit, grouping, table = analysis.fit, shared.groupings(analysis)[subject], groups(analysis, subject)
-    persons = np.flatnonzero((grouping.member >= 0) & np.isfinite(fit.persons.measure))
+    measure = _persons(analysis).measure
+    persons = np.flatnonzero((grouping.member >= 0) & np.isfinite(measure))
     shown, thinned = some(len(persons))
     persons, labels, rows = (
         persons[shown],
         fit.responses.persons.labels,
         np.arange(len(grouping), dtype=float),
     )
-    x = fit.scale.measure(fit.persons.measure[persons])
+    x = fit.scale.measure(measure[persons])
     dots = Points(
         x,
         grouping.member[persons] + np.random.default_rng(0).uniform(-0.3, 0.12, len(persons)),
@@ -106,7 +109,7 @@ def groups_figure(analysis: Analysis, subject: int) -> Figure:
     ticks = tuple((float(n), shortened(label)) for n, label in enumerate(grouping.labels))
     up = Axis(shortened(grouping.name), (len(grouping) - 0.45, -0.5), ticks)
     height = min(90 * len(grouping), max(360, 26 * len(grouping)))
-    panel = Panel(measure_axis(fit.scale, span(fit.persons.measure)), up, (dots, means), height=height)
+    panel = Panel(measure_axis(fit.scale, span(measure)), up, (dots, means), height=height)
     return Figure("groups_plot", f"Measures by {grouping.name}", (panel,), (*table.notes, *thinned))
 
 

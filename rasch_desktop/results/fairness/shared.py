@@ -8,7 +8,9 @@ import numpy as np
 
 from rasch_desktop.arrays import Ints
 from rasch_desktop.diagnostics.fairness import dif, groups, occasions
+from rasch_desktop.diagnostics.fairness.comparable import remeasured
 from rasch_desktop.diagnostics.fairness.matched import ByItem
+from rasch_desktop.estimation.fit import Fit
 from rasch_desktop.estimation.rows import Rows
 from rasch_desktop.results.analysis import Analysis
 from rasch_desktop.results.table import Field, texts
@@ -64,3 +66,12 @@ def repeats_note(analysis: Analysis) -> tuple[str, ...]:
 
 def item_field(analysis: Analysis, items: Ints) -> Field:
     return Field("item", "Item", "The item's name.", texts(analysis.fit.responses.items.labels)[items])
+
+
+def compared_on(fit: Fit) -> list[str]:
+    """A note on the measures behind differences between groups or occasions, where they need one."""
+    if remeasured(fit):
+        return [
+            "These are Warm's estimates, since the posterior measures of the person table shrink every difference."
+        ]
+    return ["Posterior measures are drawn towards one mean, which understates differences."] * fit.shrunken

@@ -314,3 +314,30 @@ def test_change_in_logits_is_not_tested_against_change_in_sd_units():
         compare_versions({m: analysed(table, model=m, method="mml").fit for m in ("pcm", "grm")}).notes
     )
     assert "compare effect sizes" in notes and "The mean change" not in notes
+
+
+@pytest.mark.parametrize("model", ["pcm", "gpcm", "grm"])
+def test_under_mml_differences_are_not_shrunken(model):
+    table = answers(4, n=4_000, steps=(0.0,), gap=1.0)
+    table = table.assign(visit=np.where(table.group == "a", 1, 2), id=np.arange(4_000) // 2)
+    analysis = analysed(table, model=model, method="mml", groups="group")
+    truth = 1.0 if model == "pcm" else 1 / np.hypot(1.3, 0.5)
+    posterior = np.diff(analysis.fit.persons.measure.reshape(-1, 2)).mean()
+    assert posterior < 0.8 * truth
+    assert np.diff(result(analysis, "groups", "group")["mean"])[0] == pytest.approx(truth, abs=0.1)
+    assert result(analysis, "change")["change"][0] == pytest.approx(truth, abs=0.1)
+
+
+def test_with_raters_under_mml_the_groups_differ_as_under_warms_estimates():
+    table = answers(5, n=600, gap=1.0)
+    halves = [
+        table[["id", "group", *items]].set_axis(["id", "group", *ITEMS[:5]], axis=1).assign(rater=rater)
+        for rater, items in (("x", ITEMS[:5]), ("y", ITEMS[5:]))
+    ]
+    options = {"items": ITEMS[:5], "facets": "rater", "groups": "group", "model": "rsm", "method": "mml"}
+    usual, warm = (
+        result(analysed(pd.concat(halves), person_estimator=each, **options), "group_separation")["mean"]
+        for each in (None, "wle")
+    )
+    np.testing.assert_allclose(usual, warm)
+    assert np.diff(usual)[0] == pytest.approx(1, abs=0.25)
