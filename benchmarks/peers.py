@@ -140,7 +140,7 @@ def compare(bench: Bench, row: Row) -> tuple[list[str], bool]:
     cells += [row.peer, f"{over}{peer.seconds:.2f}", "stopped" if over else f"{peer.loglik:.2f}"]
     met = ratio >= row.target
     verdict = "met" if met else "**not shown**" if over else "**missed**"
-    return [*cells, f"{over}{ratio:,.0f}×", f"{row.target:g}×", verdict], met
+    return [*cells, f"{over}{ratio:,.{int(ratio < 20)}f}×", f"{row.target:g}×", verdict], met
 
 
 def grow(bench: Bench, row: Row) -> tuple[list[str], bool]:

@@ -64,15 +64,18 @@ class Cells:
         """The first `order` (2 or 4) cumulants of each row's raw score, as order × rows."""
         sums = np.empty((order, len(theta)))
         if self._factorises(model, theta):
+            powers = np.vander(model.scores, order + 1, increasing=True).T[:, :, None]
             for rows, by_row, by_item in self._blocks(model, theta):
-                inverse = 1 / (by_row @ by_item.T)
-                m = [(by_row * model.scores**j) @ by_item.T * inverse for j in range(1, order + 1)]
-                square = m[0] * m[0]
-                terms = [m[0], m[1] - square]
+                raw = by_row @ (by_item.T * powers)
+                m = raw[1:]
+                m /= raw[0]
+                square = np.multiply(m[0], m[0], out=raw[0])
+                m[1] -= square
                 if order == 4:
-                    terms.append(m[2] - m[0] * (3 * terms[1] + square))
-                    terms.append(m[3] - 4 * m[0] * terms[2] - 3 * m[1] * m[1] + 2 * square * square)
-                sums[:, rows] = [np.einsum("ri,ri->r", self.matrix[rows], term) for term in terms]
+                    # From moments about 0 to cumulants, in place.
+                    m[2] -= m[0] * (3 * m[1] + square)
+                    m[3] -= 4 * m[0] * m[2] + 3 * m[1] * m[1] + square * (6 * m[1] + square)
+                sums[:, rows] = np.vecdot(m, self.matrix[rows])
             return sums
         for rows, cells in self._lists():
             moments = model.moments(theta[rows][cells.row], cells.col, order)

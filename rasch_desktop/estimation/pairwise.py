@@ -21,7 +21,7 @@ from rasch_desktop.models.components import polynomials
 from rasch_desktop.models.partial_credit import PartialCredit
 from rasch_desktop.progress import Progress
 
-BLOCK_CELLS = 200_000
+BLOCK_CELLS = 100_000
 MOST_THREADS = 4
 
 
