@@ -14,7 +14,9 @@ from rasch_desktop.data.headings import SEXES, Kind
 from rasch_desktop.data.layout import Layout, Role
 from rasch_desktop.data.questions import Answer, Question
 from rasch_desktop.data.quoting import named
+from rasch_desktop.data.subscores import find_subscores
 from rasch_desktop.data.word_families import Orders
+from rasch_desktop.data.word_scales import known_part
 from rasch_desktop.progress import Progress
 from rasch_desktop.words import counted, listed
 
@@ -73,6 +75,10 @@ def propose_roles(
             contents, given, {name: verdict.role for name, verdict in verdicts.items()}
         )
         verdicts |= {name: _Verdict(role, "beside the answers") for name, role in form.items()}
+        subscores = find_subscores([c for c in contents.all if verdicts[c.name].role is Role.ITEM], given)
+        verdicts |= dict.fromkeys(
+            subscores, _Verdict(Role.IGNORE, "as a total score", "is the sum or mean of some items")
+        )
         if copies := find_copies([c for c in contents.all if verdicts[c.name].role is Role.ITEM], given):
             verdicts |= dict.fromkeys(copies, _Verdict(Role.IGNORE, "as a recoded copy of an item"))
             questions.append(copies_question(copies))
@@ -126,7 +132,9 @@ def _by_cells(content: Content, contents: Contents) -> _Verdict:
         return _Verdict(Role.GROUP)
     if contents.shares_words(content, 2 if content.in_series or not contents.usual else 3):
         return _Verdict(Role.ITEM)
-    if content.in_series and content.distinct <= 12:
+    # An item may have an answer of its own, such as "I do not drive", which is then asked about.
+    shared = sum(contents.word_users[word] >= 3 for word in known_part(content.words))
+    if (content.in_series or shared >= 3) and content.distinct <= 12:
         return _Verdict(Role.ITEM)
     return _background(content)
 

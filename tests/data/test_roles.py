@@ -191,3 +191,38 @@ def test_ids_in_other_letter_case_join_unless_they_clash(run):
     }
     assert run(rated).responses.persons.labels == ["p1", "p2"]
     assert run(rated | {"rater": ["a", "a", "a", "b"]}).responses.persons.labels == ["p1", "P1", "p2"]
+
+
+@pytest.mark.parametrize("blanks", [0, 0.05])
+@pytest.mark.parametrize("parts", [([0, 1, 2], [3, 4, 5]), ([0, 2, 4], [1, 3, 5]), ([0, 5], [1, 2, 3, 4])])
+@pytest.mark.parametrize(
+    "combine",
+    [
+        lambda answers: np.nansum(answers, axis=1),
+        lambda answers: answers.sum(axis=1),
+        lambda answers: 4 - answers[:, 0] + answers[:, 1:].sum(axis=1),
+        lambda answers: np.ma.masked_invalid(answers).mean(axis=1).filled(np.nan).round(1),
+    ],
+)
+def test_subscores_named_like_items_are_left_out(run, survey, blanks, parts, combine):
+    answers = np.array([survey[name] for name in ITEMS], float).T
+    answers[np.random.default_rng(0).random(answers.shape) < blanks] = np.nan
+    subscores = {f"part{n}": combine(answers[:, part]) for n, part in enumerate(parts, 1)}
+    columns = dict(zip(ITEMS, answers.T, strict=True)) | subscores
+    result = run(columns)
+    assert result.layout.columns(Role.ITEM) == ITEMS and result.refusal is None
+    assert "Left out as a total score: part1 and part2." in result.proposal.notes
+    assert run(columns, Layout(roles={"part1": Role.ITEM})).roles["part1"] is Role.ITEM
+
+
+def test_subscores_of_answers_in_words_are_left_out(run, survey):
+    words = np.array(["Never", "Rarely", "Sometimes", "Often", "Always"])
+    subscores = {f"part{n}": np.add(survey[f"q{n}"], survey[f"q{n + 3}"]) + 2 for n in (1, 2)}
+    assert run({name: words[survey[name]] for name in ITEMS} | subscores).layout.columns(Role.ITEM) == ITEMS
+
+
+def test_a_last_item_with_an_answer_of_its_own_is_asked_about(run, survey):
+    words = np.array(["Never", "Sometimes", "Often", "Always", "Never"])
+    columns = {name: words[survey[source]] for name, source in zip(NAMED, ITEMS, strict=True)}
+    result = run(columns | {"Drive": np.where(ROWS % 5 < 2, "No car", words[survey["q1"][::-1]])})
+    assert result.roles["Drive"] is Role.ITEM and "No car" in result.refusal
