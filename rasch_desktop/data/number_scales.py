@@ -77,7 +77,9 @@ def find_run(counts: dict[int, int], common: Collection[int] = ()) -> Run:
     usual = [value for value in plain if value in common or counts[value] >= max(2, total / 50)]
     if sum(counts[value] for value in usual) < 0.8 * sum(counts[value] for value in plain):
         usual = plain
-    step = _step(sorted(usual))
+    # Among items of 0 to 10, an easy one may have little else than 8, 9 and 10.
+    easy = 10 * UNIT in counts and 0 not in counts and 7 * UNIT in common and 10 * UNIT in common
+    step = _step(sorted(usual + [code for code in (8 * UNIT, 9 * UNIT) if easy and code in counts]))
     if not plain:
         return Run(set(), None, set(counts), total)
     anchor = max(plain, key=counts.__getitem__)

@@ -289,3 +289,11 @@ def test_long_names_do_not_run_into_the_question(run, survey):
     }
     (question,) = run(recoded(items, FREQUENCY)).proposal.questions
     assert question.text.endswith("“In the past seven days, … felt a in the morning?” and 3 other items?")
+
+
+def test_an_easy_item_among_items_of_0_to_10_keeps_its_8_and_9(run):
+    rng = np.random.default_rng(0)
+    columns = {f"q{i}": rng.permutation(np.arange(150) % 11) for i in range(1, 5)}
+    easy = np.repeat([4, 8, 9, 10], [1, 6, 14, 129])
+    result = run(columns | {"q5": easy})
+    assert result.refusal is None and result.scores[:, 4].tolist() == easy.tolist()
