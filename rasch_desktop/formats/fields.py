@@ -101,6 +101,8 @@ def _run(used: list[Counter[str]], earlier: set[str]) -> tuple[int, int, set[str
     alike = [sum(counts[symbol] for symbol in known) >= 0.85 * counts.total() for counts in used]
     stretches = [list(group) for like, group in groupby(range(len(used)), alike.__getitem__) if like]
     run = max(stretches, key=len, default=[])
+    if run and used[run[0]].keys() in ({"*"}, {"-"}):
+        del run[0]  # A mark that parts the ID from the answers.
     varied = sum(len(used[position].keys() & symbols) > 1 for position in run)
     long = len(run) >= _SHORTEST_RUN or len(run) == len(used)
     if 1 < len(symbols) < 9 and long and varied >= 0.7 * len(run):

@@ -1,6 +1,7 @@
 """Text whose columns are told apart by position."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count, islice, pairwise
 from operator import itemgetter
@@ -49,6 +50,8 @@ def evident_fields(name: str, text: str) -> list[Field] | None:
     if len(lines) < 4 or 2 * sum(map(bool, separators)) > len(lines) or max(separators) > 10:
         return None
     body = lines[_lines_above(lines) :]
+    if _single_spaced(body):
+        return None
     fields = _likely_fields(text)
     if 0 < sum(not field.each for field in fields) + 1 <= 1.5 * sum(len(f.cuts) for f in fields if f.each):
         for one, other in pairwise(fields):
@@ -60,9 +63,19 @@ def evident_fields(name: str, text: str) -> list[Field] | None:
                     f"Set the columns with Fixed width (--fixed-width); they may be {written(fields)}."
                 )
         return fields
-    ragged = len({len(line.split()) for line in body}) > 1
+    filled = {len(line.split()) for line in body}
+    ragged = len(filled) > 1 or max(filled) < len(fields)
     joined = any(re.search(r"\d +\d", line[field.start : field.stop]) for field in fields for line in body)
     return fields if ragged and len(fields) > 2 and not joined and not any(f.each for f in fields) else None
+
+
+def _single_spaced(lines: Sequence[str]) -> bool:
+    """Nearly all lines have equally many cells, one space apart, and these do not line up."""
+    starts = defaultdict(list)
+    for line in lines:
+        if "  " not in (bare := re.sub(r'"[^"]*"', lambda text: "x" * len(text[0]), line)):
+            starts[len(bare.split())].append(bare.rfind(" "))
+    return any(len(last) >= 0.8 * len(lines) and len(set(last)) > 1 for last in starts.values())
 
 
 def read_fixed_width(

@@ -91,3 +91,23 @@ def test_breaks_are_set_and_removed():
     assert written(toggled(fields, 2, 10)) == "id:1-2,3-4,5-10/1"
     assert written(toggled(fields, 7, 10)) == "id:1-4,5-7/1,8-10/1"
     assert toggled(toggled(fields, 7, 10), 7, 10) == fields
+
+
+@pytest.mark.parametrize(
+    "codes", [["-2", "-1", "0", "1", "2"], ["1", "2", "3"], ["0", "1", "NA"], ["No", "Yes"]]
+)
+def test_single_spaces_between_cells_of_unequal_width_are_separators(write, codes):
+    rows = np.random.default_rng(0).choice(codes, (30, 6)).tolist()
+    dataset = api.read(write(["id a b c d e f", *(" ".join([str(n), *row]) for n, row in enumerate(rows))]))
+    assert cells(dataset, 1) == rows
+
+
+def test_equally_many_blanks_in_every_row_do_not_shift_the_answers(write):
+    rows = [[" " if item == n % 6 else str((n + item) % 4) for item in range(6)] for n in range(30)]
+    lines = [f"p{n:<5}" + "".join(f"{cell:>4}" for cell in row) for n, row in enumerate(rows)]
+    assert cells(api.read(write(["id    " + "".join(f"  q{i}" for i in range(6)), *lines])), 1) == rows
+
+
+def test_a_mark_between_the_id_and_the_answers_is_no_item(write):
+    dataset = api.read(write(f"P{n:03}*{run}" for n, run in enumerate(RUNS)))
+    assert api.prepare(dataset)[0].items.labels == [f"Item {n}" for n in range(1, 9)]
