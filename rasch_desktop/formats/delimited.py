@@ -84,9 +84,15 @@ def _not_a_table(name: str) -> Refusal:
 def _delimiter(text: str) -> str:
     import clevercsv
 
-    sample = "\n".join(line[: _SAMPLE // 4] for line in text[:_PIECE].splitlines()[:40])[:_SAMPLE]
+    lines = (_shortened(line, _SAMPLE // 4) for line in text[:_PIECE].splitlines()[:40])
+    sample = _shortened("\n".join(lines), _SAMPLE)
     dialect = clevercsv.Detector().detect(sample, delimiters=list(DELIMITERS))
     return (dialect and dialect.delimiter) or ","  # A single column has none.
+
+
+def _shortened(text: str, length: int) -> str:
+    """Any quotation that the cut leaves open is closed."""
+    return text[:length] + '"' * (len(text) > length and text.count('"', 0, length) % 2)
 
 
 def text_lines(text: str, progress: Progress) -> Iterator[str]:

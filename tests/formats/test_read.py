@@ -282,3 +282,12 @@ def test_zeros_that_an_open_document_only_shows_are_kept(tmp_path, monkeypatch, 
     )
     path = write_ods(tmp_path / "data.ods", cover + ods_row(["", "", "id", "a", "b", "c"]) + body)
     assert rows_of(read_table(path))[1:] == [["007", "1", "1", "02"], *[["8", "03", "03", "4"]] * 2]
+
+
+@pytest.mark.parametrize("delimiter", [",", ";", "\t"])
+def test_a_long_header_of_quoted_questions(read, delimiter):
+    header = [f"In the last week, how hard was task {n}, if at all?" for n in range(24)]
+    rows = [["Smith, Ann Marie", *(str(n * item % 5) for item in range(24))] for n in range(8)]
+    for first in ("id", "Patient No.", "Name of the patient"):
+        table = [[first, *header], *rows]
+        assert rows_of(read(text_of([[f'"{cell}"' for cell in row] for row in table], delimiter))) == table
