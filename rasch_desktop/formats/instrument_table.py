@@ -155,6 +155,8 @@ def _columns(rows: list[Row], located: bool) -> dict[str, list[int]]:
     roles = [next((role for role, form in _ROLES.items() if re.fullmatch(form, cell)), "") for cell in first]
     wordy = all(number(cell) is None for cell in first[1:])
     counting = first[0] in ("", "item", "items") and "1" in first
+    if wordy and roles[0] == "threshold" and number(first[0]) is None:
+        raise Refusal(f"The first column must name the items, but is headed “{rows[0][0]}”.")
     if wordy or counting:
         del rows[0]
     else:
@@ -164,6 +166,8 @@ def _columns(rows: list[Row], located: bool) -> dict[str, list[int]]:
     columns: dict[str, list[int]] = {}
     for column, role in list(enumerate(roles))[1:]:
         columns.setdefault(role, []).append(column)
+    if (wordy or counting) and "threshold" in columns:
+        columns["threshold"].sort(key=lambda column: int(re.findall(r"\d+", first[column])[0]))
     return columns
 
 

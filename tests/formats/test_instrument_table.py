@@ -92,3 +92,12 @@ def test_a_clinics_wording():
     )
     with pytest.raises(Refusal, match="“89” does not name"):
         read_wording(GMFM, "2\tOne\n89\tTwo")
+
+
+def test_thresholds_are_taken_in_the_order_of_their_headings():
+    assert from_table("item,step2,step1\nWalk,0.3,-1.25\nRun,1.75,0.5", "x").items[0].thresholds == (
+        -1.25,
+        0.3,
+    )
+    with pytest.raises(Refusal, match="first column must name the items"):
+        from_table("step1,step2\n-1.25,0.3\n0.5,1.75", "x")
