@@ -31,6 +31,7 @@ class Navigator(QListWidget):
     def __init__(self) -> None:
         super().__init__()
         styled(self, "navigator")
+        self.ensurePolished()  # Or rows that are listed before it is shown lack the style sheet's padding.
         self.setAccessibleName("Results")
         self.setAccessibleDescription("On a heading, Enter opens or folds its section.")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -47,3 +47,9 @@ def test_the_keyboard_reaches_a_folded_output(navigator, qtbot):
         qtbot.keyClick(navigator, getattr(Qt.Key, f"Key_{key}"))
     assert navigator.heard == ["b", "d"]
     assert "b" not in visible(navigator)
+
+
+def test_a_reopened_project_has_rows_of_full_height(workspace):
+    navigator = workspace.results.navigator
+    first, second = (navigator.visualItemRect(navigator.item(n)) for n in (0, 1))
+    assert second.top() - first.top() == navigator.sizeHintForRow(0) > navigator.fontMetrics().height() + 6
