@@ -10,6 +10,7 @@ from rasch_desktop.gui.widgets import button, column, label, row
 
 _ON, _OFF = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 _TYPING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.KeypadModifier
+_TO_THE_LIST = (Qt.Key.Key_Down, Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 class ItemList(QWidget):
@@ -29,6 +30,7 @@ class ItemList(QWidget):
         self._filter.textChanged.connect(self._narrow)
         self.list.itemChanged.connect(self._announce)
         self.list.installEventFilter(self)
+        self._filter.installEventFilter(self)
         self.show_items(items, ticked)
 
     def show_items(
@@ -52,17 +54,20 @@ class ItemList(QWidget):
         return [item for at, item in enumerate(self._items) if self.list.item(at).checkState() == _ON]
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Typing in the list narrows it, and Space still ticks."""
+        """Typing in the list goes on in the Find box, so that a space within a name ticks nothing."""
         if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress):
             return False
-        if event.key() == Qt.Key.Key_Backspace:
-            self._filter.backspace()
+        if watched is self._filter:
+            if event.key() not in _TO_THE_LIST:
+                return False
+            rows = range(self.list.count())
+            self.list.setCurrentRow(next((at for at in rows if not self.list.isRowHidden(at)), -1))
+            self.list.setFocus()
         elif event.text().isalnum() and event.modifiers() & ~_TYPING == Qt.KeyboardModifier.NoModifier:
-            self._filter.insert(event.text())
+            self._filter.setText(event.text())
+            self._filter.setFocus()
         else:
             return False
-        rows = range(self.list.count())
-        self.list.setCurrentRow(next((at for at in rows if not self.list.isRowHidden(at)), -1))
         return True
 
     def showEvent(self, event: object) -> None:
