@@ -7,6 +7,7 @@ from pypdf import PdfReader
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog
 
+from rasch_desktop.gui import theme
 from rasch_desktop.gui.exporting.figure_dialog import AllFiguresDialog, FigureDialog
 from rasch_desktop.gui.exporting.report_dialog import ReportDialog
 
@@ -25,6 +26,24 @@ def fill_in(monkeypatch, qtbot):
         monkeypatch.setattr(kind, "exec", run)
 
     return expect
+
+
+def test_an_unticked_box_shows_in_the_dark(user, workspace, fill_in):
+    def look(dialog):
+        line = next(iter(dialog.lines.values()))
+        line.setCheckState(0, Qt.CheckState.Unchecked)
+        box = dialog.tree.viewport().grab(dialog.tree.visualItemRect(line)).toImage()
+        seen.update(box.pixelColor(x, box.height() // 2).name() for x in range(18))
+        dialog.export.setEnabled(False)
+
+    seen = set()
+    fill_in(ReportDialog, look)
+    theme.apply("dark")
+    try:
+        user.click("Export Report…")
+    finally:
+        theme.apply("light")
+    assert theme.DARK.muted in seen
 
 
 def test_the_report_has_what_is_ticked_in_the_form_chosen(user, workspace, dialogs, fill_in, tmp_path):
