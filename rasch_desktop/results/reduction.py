@@ -46,8 +46,8 @@ def steps_table(reduction: Reduction, table_id: str = "reduction_steps") -> Tabl
         return np.array([getattr(step, name) for step in steps])
 
     fields = (
-        Field("step", "Fit", "The first is that of all the items.", np.arange(len(steps)) + 1, 0),
-        Field("items", "Items", "Items in this fit.", column("items"), 0),
+        Field("step", "Step", "The first has all the items.", np.arange(len(steps)) + 1, 0),
+        Field("items", "Items", "Items at this step.", column("items"), 0),
         Field("misfitting", "Misfitting", f"Items with a {rule.title}.", column("misfitting"), 0),
         Field("separation", "Separation", "Of the persons, without extreme scores.", column("separation")),
         Field(

@@ -64,6 +64,7 @@ class ReductionDialog(ChangeDialog):
         except Refusal as refusal:
             self.problem.say(str(refusal))
             return
+        self.form.limits.setFocus()  # The button is about to be disabled, and would pass the focus to Close.
         self._waiting = [rule for rule in rules if rule not in [each.rule for each in self.reductions]]
         self._next()
 
@@ -82,7 +83,7 @@ class ReductionDialog(ChangeDialog):
         self.candidate.addItem(
             f"{number}: {reduction.rule.aim}, {counted(reduction.steps[-1].items, 'item')}"
         )
-        self.shown.addItems(["Comparison"] * (number == 1) + [f"Steps of {number}"])
+        self.shown.addItems(["Comparison"] * (number == 1) + [f"Steps to scale {number}"])
         self.candidate.setCurrentIndex(0 if number == 1 and not self._waiting else -1)
         self._show_table()
         self._next()

@@ -123,6 +123,7 @@ def test_a_reduction_can_be_cancelled_tied_protected_and_adopted(researcher):
     researcher.click("Tie")
     researcher.click("Find Candidates")
     assert dialog.confirm.isEnabled() and dialog.shown.isVisible()
+    assert dialog.focusWidget() is form.limits
     form.tabs.setCurrentIndex(1)
     researcher.tick("Q4", among=form.protected)
     researcher.click("Find Candidates")
