@@ -37,7 +37,7 @@ def age(born: datetime.date, date: datetime.date) -> str:
 def item_title(instrument: Instrument, item: Item) -> str:
     """Without wording, the section is the only hint of what an item is about."""
     section = next((each.title for each in instrument.sections if each.id == item.section), "")
-    return f"{section}: {item.id}" if section and not item.wording else item.title
+    return f"{section}: {item.name}" if section and not item.wording else item.title
 
 
 def result(visit: Visit) -> str:

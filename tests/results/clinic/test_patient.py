@@ -37,7 +37,7 @@ def test_the_map_circles_each_answer_in_its_own_row():
     now = visit(answers)
     figure = item_map(now, order="form")
     (panel,), marks = figure.panels, named(figure)
-    ids = [name.split(": ")[1] for _, name in panel.y.ticks]
+    ids = [name.split(": Item ")[1] for _, name in panel.y.ticks]
     assert ids == IDS[::-1]
     numerals = next(mark for mark in panel.marks if isinstance(mark, Labels))
     at = dict(zip(zip(numerals.x, numerals.y, strict=True), numerals.texts, strict=True))
