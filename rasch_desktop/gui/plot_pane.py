@@ -19,7 +19,7 @@ class PlotPane(QWidget):
         super().__init__(parent)
         self.view = PlotView()
         self.notes = label(role="muted")
-        self.reset = button("Reset zoom", self.view.reset_zoom)
+        self.reset = button("Reset Zoom", self.view.reset_zoom)
         self.reset.hide()
         corner = QHBoxLayout(self.view)
         corner.setContentsMargins(0, 4, 24, 0)

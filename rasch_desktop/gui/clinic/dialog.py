@@ -85,6 +85,8 @@ class Dialog(QDialog):
         # Qt would start on the default button.
         (self.cancel if self.cancel.isVisible() else self.confirm).setFocus()
         self.focusNextChild()
+        if isinstance(first := self.focusWidget(), QLineEdit):
+            first.selectAll()  # Typing replaces a suggested name.
 
     def submit(self) -> None:
         self.accept()

@@ -71,7 +71,7 @@ class ClinicPage(QWidget):
         self.lock_button.setToolTip(_native("Ctrl+L"))
         self.records_button.setMenu(self._records_menu())
         home = button("‹ Home", self.home_requested.emit, "link")
-        self.tabs.setCornerWidget(_corner(home), Qt.Corner.TopLeftCorner)
+        self.tabs.setCornerWidget(_corner(home, lift=6), Qt.Corner.TopLeftCorner)
         self.tabs.setCornerWidget(_corner(self.records_button, self.lock_button))
         self.setLayout(column(self.tabs))
         _shortcut(self, "Ctrl+L", desk.lock)
@@ -198,10 +198,11 @@ def _within(part: QObject | None, whole: QWidget) -> bool:
     return part is not None and (part is whole or _within(part.parent(), whole))
 
 
-def _corner(*controls: QWidget) -> QWidget:
+def _corner(*controls: QWidget, lift: int = 3) -> QWidget:
+    """`lift` brings the controls' text level with that of the tabs."""
     corner = QWidget()
     corner.setLayout(row(*controls))
-    corner.setContentsMargins(8, 0, 12, 3)
+    corner.setContentsMargins(8, 0, 12, lift)
     return corner
 
 

@@ -70,7 +70,7 @@ class FigureDialog(QDialog):
         self.subjects, self.columns = QListWidget(), QSpinBox(maximum=8)
         if family:
             body.addLayout(self._grid_controls(family))
-        ends = row(self.size_shown, button("Cancel", self.reject), self.save)
+        ends = row(self.size_shown, self.save, button("Cancel", self.reject))
         ends.setStretch(0, 1)
         self.setLayout(column(body, ends, margin=20, spacing=12))
         self.resize(1200 if family else 1000, 620)
@@ -174,7 +174,7 @@ class AllFiguresDialog(QDialog):
         about = label(
             "Each figure becomes a file in one folder. Files of the same names are replaced.", "muted"
         )
-        ends = row(None, button("Cancel", self.reject), go)
+        ends = row(None, go, button("Cancel", self.reject))
         self.setLayout(column(heading("Export all figures"), about, self.format, 4, ends, margin=20))
 
     @property

@@ -47,7 +47,7 @@ class ReportDialog(QDialog):
             None,
             self._count,
         )
-        ends = row(None, button("Cancel", self.reject), self.export)
+        ends = row(None, self.export, button("Cancel", self.reject))
         self.setLayout(
             column(
                 heading("Export the report"), self.workbook, self.pdf, 4, self.tree, ticks, 4, ends, margin=20

@@ -151,8 +151,8 @@ class AnchorsPage(QWidget):
         for view, title in ((self.items, "Items and thresholds"), (self.persons, "Persons")):
             tabs.addTab(view, title)
             view.anchors.edited.connect(self._store)
-        self.load = button("Load from a file…", self._choose)
-        self.clear = button("Clear all", lambda: self._take(Anchors()))
+        self.load = button("Load from a File…", self._choose)
+        self.clear = button("Clear All", lambda: self._take(Anchors()))
         self.summary, self.units = label(wrap=False), label("", "note")
         intro = label(
             "Anchors hold measures at known values, so that the results lie on an earlier scale. Most "

@@ -43,7 +43,7 @@ class ColumnPicker(QDialog):
             row(self._where, self.name, self.run, self.each, None, spacing=14),
             row(label("All the columns", wrap=False), self.places),
             self.problem,
-            row(None, button("Cancel", self.reject), self.use),
+            row(None, self.use, button("Cancel", self.reject)),
             margin=16,
             spacing=10,
         )

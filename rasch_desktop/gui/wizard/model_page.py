@@ -95,7 +95,7 @@ class ModelPage(QWidget):
         asking = label("Do all items share one set of answer options?", wrap=False)
         self._question.setLayout(row(asking, self.shared, self.differing, None, spacing=18))
         self.advice = label("", "note")
-        self.follow = button("Use the recommendation", lambda: draft.wish(model=None, method=None))
+        self.follow = button("Use the Recommendation", lambda: draft.wish(model=None, method=None))
         self.models = ChoiceList("Model", MODELS, lambda name: draft.wish(model=name))
         self.methods = ChoiceList("Method", METHODS, lambda name: draft.wish(method=name))
         self.groups = GroupTable(draft)

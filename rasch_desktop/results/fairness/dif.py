@@ -57,7 +57,7 @@ def dif_paragraph(analysis: Analysis) -> Paragraph:
     if clear:
         sentences.append(
             f"{HOLDS} " * (not sentences)
-            + f"No item shows DIF that matters by {listed([grouping.name for grouping in clear])}."
+            + f"No item shows DIF that matters by {' or '.join(grouping.name for grouping in clear)}."
         )
     if small := [g.name for g in clear if np.bincount(g.member + 1)[1:].min() < SMALL_GROUP]:
         sentences.append(

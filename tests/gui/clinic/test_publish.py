@@ -15,6 +15,7 @@ def test_an_answer_without_a_threshold_needs_a_remedy(user, tmp_path):
     np.savetxt(path, scores, "%d", ",", header="Q1,Q2,Q3,Q4,Q5", comments="")
     dialog = PublishDialog(api.fit(api.read(path), model="pcm"), "Simulated", user.window)
     dialog.open()
+    assert dialog.focusWidget().selectedText() == "Simulated"
     user.click("Publish", dialog)
     user.wait()
     assert "choose a remedy" in dialog.problem.text()
