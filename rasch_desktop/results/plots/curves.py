@@ -28,7 +28,7 @@ from rasch_desktop.results.styles import BLUE, FLAGGED, GREEN, GRID, INK, ITEM, 
 from rasch_desktop.words import capital, counted
 
 SAMPLES = 241
-MOST_PANELS, COLUMNS = 72, 4
+MOST_PANELS, COLUMNS, MOST_IN_KEY = 72, 4, 7
 SMALL_WIDTH, SMALL_HEIGHT = 200, 120
 
 
@@ -45,10 +45,12 @@ def category_curves(analysis: Analysis, item: int | None) -> Figure:
         )
     items = calibrated(fit)
     scales = [items[fit.rating_scale[items] == n].tolist() for n in dict.fromkeys(fit.rating_scale[items])]
-    panels = [category_panel(analysis, members, small=len(scales) > 1) for members in scales[:MOST_PANELS]]
+    key = list(dict.fromkeys(name for each in scales[:MOST_PANELS] for name in _answers(fit, each)[1]))
+    key = key if len(scales) > 1 and len(key) <= MOST_IN_KEY else []
+    panels = [category_panel(analysis, members, len(scales) > 1, key) for members in scales[:MOST_PANELS]]
     if len(scales) < len(items):
         notes.append("Items that share a rating scale have the same curves, each about its own location.")
-    if len(scales) > 1:
+    if len(scales) > 1 and not key:
         notes.append("Curves are labelled with their answers where there is room.")
     return small_multiples("category_curves", "Category curves", panels, len(scales), notes)
 
@@ -61,10 +63,25 @@ def _around(fit: Fit, item: int, points: Floats, margin: float) -> Limits:
     return span(in_sight(fit, marked[np.isfinite(marked)]), np.array([-3.0, 3.0]), margin=1)
 
 
-def category_panel(analysis: Analysis, members: Sequence[int], small: bool = False) -> Panel:
-    """Of one item, or about the location of several that share their thresholds."""
+def _answers(fit: Fit, members: Sequence[int]) -> tuple[Sequence[str], list[str]]:
+    """The code of each score, and the same with its label."""
+    responses, codes = fit.responses, fit.responses.codes[members[0]]
+    if any(responses.codes[other] != codes for other in members):
+        codes = tuple(f"score {k}" for k in range(responses.categories))
+    labels = [fit.spec.layout.labels.get(responses.items.labels[other], {}) for other in members]
+    shared = labels[0] if all(own == labels[0] for own in labels) else {}
+    return codes, [f"{code} {shared.get(code, '')}".strip() for code in codes]
+
+
+def category_panel(
+    analysis: Analysis, members: Sequence[int], small: bool = False, key: Sequence[str] = ()
+) -> Panel:
+    """Of one item, or about the location of several that share their thresholds.
+
+    `key` lists the answers of all the panels, so that each has one style throughout.
+    """
     fit, item = analysis.fit, members[0]
-    model, scale, codes = fit.model, fit.scale, fit.responses.codes[item]
+    model, scale, (codes, meanings) = fit.model, fit.scale, _answers(fit, members)
     limits = _around(fit, item, model.crossings[item], margin=3)
     name, title = "Measure", fit.responses.items.labels[item]
     if len(members) > 1:
@@ -73,11 +90,7 @@ def category_panel(analysis: Analysis, members: Sequence[int], small: bool = Fal
             "Person measure minus item measure",
             f"{title} and {counted(len(members) - 1, 'other item')}",
         )
-        if any(fit.responses.codes[other] != codes for other in members):
-            codes = tuple(f"score {k}" for k in range(len(model.scores)))
-    labels = [fit.spec.layout.labels.get(fit.responses.items.labels[other], {}) for other in members]
-    shared = labels[0] if all(own == labels[0] for own in labels) else {}
-    meanings = [f"{code} {shared.get(code, '')}".strip() for code in codes]
+    styles = [series(key.index(meaning) if key else k) for k, meaning in enumerate(meanings)]
     theta = np.linspace(*limits, SAMPLES)
     x, chance = scale.measure(theta), model.probabilities(theta, item)
 
@@ -85,8 +98,8 @@ def category_panel(analysis: Analysis, members: Sequence[int], small: bool = Fal
         return Line(
             x,
             chance[:, k],
-            style=replace(series(k), width=1.5 if small else 2.2),
-            name="" if small else meanings[k],
+            style=replace(styles[k], width=1.5 if small else 2.2),
+            name="" if small and not key else meanings[k],
             hover=lambda n: f"Answer {meanings[k]}\nChance {chance[n, k]:.0%} at {number(x[n])}",
         )
 
@@ -94,7 +107,8 @@ def category_panel(analysis: Analysis, members: Sequence[int], small: bool = Fal
     marks: list[Mark] = [curve(k) for k in scores]
     # Each curve is named above its peak, or near the edge if it has none.
     width, inset = SMALL_WIDTH if small else 560, SAMPLES // 12
-    free = 0.0
+    # Words would lie across a small panel's curves, and the key has them.
+    free = np.inf if key and max(map(len, codes)) > 3 else 0.0
     for k in sorted(scores, key=lambda k: chance[:, k].argmax()):
         peak = int(np.clip(chance[:, k].argmax(), inset, SAMPLES - 1 - inset))
         half = text_width(codes[k]) / 2
@@ -103,7 +117,7 @@ def category_panel(analysis: Analysis, members: Sequence[int], small: bool = Fal
             free = centre + half + 2
             at = np.array([np.interp(centre, (0, width), x[[0, -1]])])
             height = chance[[peak], k] + (0.08 if small else 0.035)
-            marks.append(Labels(at, height, [codes[k]], "center", style=series(k)))
+            marks.append(Labels(at, height, [codes[k]], "center", style=styles[k]))
 
     def crossings(chosen: np.ndarray, legend: str, style: Style) -> Points:
         step = np.flatnonzero(chosen)
