@@ -44,12 +44,14 @@ class Conditioning:
         )
         kept = np.zeros(len(responses.persons), bool)
         kept[sample.kept_rows] = True
-        self.observations = np.repeat(kept, np.diff(responses.starts)) & sample.items[responses.items.element]
+        # Not np.repeat, which holds the interpreter lock and so stalls the window.
+        self.observations = kept[responses.persons.element] & sample.items[responses.items.element]
         """Marks those that take part."""
         self.lengths = np.diff(self.cells.indptr)[merged]
         """For each person kept, the number of observations."""
-        first = self.cells.indptr[merged] - self.lengths.cumsum() + self.lengths
-        self.cell = np.repeat(first.astype(np.int32), self.lengths)
+        first = np.zeros(len(kept), np.int32)
+        first[kept] = self.cells.indptr[merged] - self.lengths.cumsum() + self.lengths
+        self.cell = first[responses.persons.element[self.observations]]
         """For each of `observations`."""
         self.cell += np.arange(len(self.cell), dtype=np.int32)
         self.structure = structure = Structure.of(sample)
