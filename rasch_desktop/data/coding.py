@@ -1,6 +1,6 @@
 """Proposing each item's coding and the missing codes."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
@@ -46,6 +46,7 @@ def propose_coding(
 ) -> tuple[Layout, list[Question]]:
     draft = _Draft(frozenset(map(key, given.kept)))
     numeric, worded, by_name = {}, {}, {item.name: item for item in items}
+    spellings = Counter[str]()
     for done, item in enumerate(items):
         progress(STAGE, done / len(items))
         if item.name in given.keys:
@@ -53,7 +54,8 @@ def propose_coding(
             continue
         coded = frozenset(map(key, given.codings[item.name].codes if item.name in given.codings else ()))
         found = tally(item, missing_keys(given, item.name) | coded, draft.kept)
-        for text in (*found.spelling.values(), *found.unanswered):
+        spellings.update(found.written)
+        for text in (*found.written, *found.unanswered):
             draft.spelling.setdefault(key(text), text)
         for code in dict.fromkeys(map(key, found.unanswered)):
             draft.missing[code].append(item.name)
@@ -65,6 +67,7 @@ def propose_coding(
             numeric[item.name] = found
         else:
             worded[item.name] = found
+    draft.spelling |= {key(text): text for text, _ in reversed(spellings.most_common())}
     _code_numbers(draft, numeric)
     progress(STAGE, None)
     _code_words(draft, worded, orders, {name: by_name[name] for name in worded}, dataset)

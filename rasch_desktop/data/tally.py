@@ -18,8 +18,8 @@ class Tally:
     words: dict[str, int] = field(default_factory=dict)
     """Counts by key."""
     unanswered: list[str] = field(default_factory=list)
-    spelling: dict[str, str] = field(default_factory=dict)
-    """How each word is first written."""
+    written: Counter[str] = field(default_factory=Counter)
+    """The words by their spelling."""
 
     @property
     def total(self) -> int:
@@ -43,7 +43,7 @@ def tally(item: ItemCells, missing: frozenset[str], kept: frozenset[str]) -> Tal
             found.unanswered.append(text)
         else:
             found.words[code] = found.words.get(code, 0) + count
-            found.spelling.setdefault(code, text)
+            found.written[text] += count
     return found
 
 

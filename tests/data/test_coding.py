@@ -43,6 +43,12 @@ def test_any_codes_give_the_same_scores_and_are_shown(run, survey, codes):
     assert result.responses.notes[0] in result.proposal.notes
 
 
+def test_an_answer_is_shown_as_most_wrote_it(run, survey):
+    words = recoded(survey, FREQUENCY)
+    words["q1"] = [cell.lower() for cell in words["q1"]]
+    assert set(run(words).codes.values()) == {tuple(FREQUENCY)}
+
+
 def test_spelling_does_not_matter(run, survey):
     clean = run(survey).scores
     numbers = survey | {"q2": [f"{k}.0" for k in survey["q2"]], "q3": [f"{k},00" for k in survey["q3"]]}
