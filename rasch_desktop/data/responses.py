@@ -134,7 +134,7 @@ class Responses:
         """Observations by item and score."""
         return self.count_categories(slice(None))
 
-    def count_categories(self, observations: Ints | slice) -> Ints:
+    def count_categories(self, observations: Ints | Bools | slice) -> Ints:
         item, score = self.items.element[observations], self.score[observations]
         counts = np.zeros(len(self.items) * self.categories, np.intp)
         # In pieces that fit the cache: bincount would otherwise widen the whole array first.
