@@ -66,6 +66,11 @@ def held_sums(fixed: Fixed, free: Mapping[int, Ints]) -> tuple[sparse.csr_array,
     return sums, np.array([held.value for columns, held in found if len(columns)])
 
 
+def with_means_held(x: Floats, sums: sparse.csr_array, held_at: Floats) -> Floats:
+    """Starting values, with each set of `held_sums` moved to its mean."""
+    return x + (held_at - sums @ x / sums.sum(1)) @ sums
+
+
 def resolve(responses: Responses, spec: Spec, rating_scale: Ints) -> Fixed:
     scale = spec.scaling.given
     measures, means = _facets(responses, spec, scale)

@@ -8,7 +8,7 @@ from scipy import sparse
 from rasch_desktop.arrays import Bools, Floats
 from rasch_desktop.data.responses import ITEMS, PERSONS
 from rasch_desktop.errors import Refusal
-from rasch_desktop.estimation.anchors import held_sums
+from rasch_desktop.estimation.anchors import held_sums, with_means_held
 from rasch_desktop.estimation.calibration import Calibration
 from rasch_desktop.estimation.cells import Cells, Expectations
 from rasch_desktop.estimation.maximise import NoMaximum, damping, maximise
@@ -69,8 +69,7 @@ class _Likelihood:
         odds = np.log((up @ above + down @ below + 0.3) / (up @ below + down @ above + 0.3))
         x = odds + np.nanmean(self.structure.measures(self.structure.start))
         x[len(self.elements[PERSONS]) :] = 0
-        x += (self.held_at - self.held @ x / self.held.sum(1)) @ self.held
-        return np.append(self.structure.start, x)
+        return np.append(self.structure.start, with_means_held(x, self.held, self.held_at))
 
     def __call__(self, x: Floats) -> _Point:
         structure = self.structure

@@ -72,10 +72,9 @@ def calibrate(sample: Sample, progress: Progress, components: int = 0) -> Calibr
         given, log_sums = _conditionals(model)
         expected = given * totals[..., None]
         loglik = observed[model.possible] @ model.intercepts[model.possible] - (totals * log_sums).sum() / 2
-        gradient = (
-            structure.design.T
-            @ (observed - np.ones(totals[0].size) @ expected.reshape(items, -1, size)).ravel()
-        )
+        # A product sums over pairs and totals faster than `sum` does.
+        counts = np.ones(totals[0].size) @ expected.reshape(items, -1, size)
+        gradient = structure.design.T @ (observed - counts).ravel()
         return _Point(structure, given, expected, loglik, gradient)
 
     parameters, point, iterations = structure.maximise(evaluate, structure.start, progress)

@@ -89,9 +89,9 @@ class Scorer:
         cells = Cells(rows.answered(standing, items))
         return scored, merged, self._solve(cells, raw[standing], unit, shift, progress)
 
-    def measure_totals(self, raw: Ints | Floats, items: Bools | Floats | None = None) -> Estimates:
-        """Rasch models only: the measure of each raw score on these items, or on all the calibrated ones."""
-        answered = sparse.csr_array((self.model.calibrated if items is None else items)[None].astype(float))
+    def measure_totals(self, raw: Ints | Floats, items: Bools | Floats) -> Estimates:
+        """Rasch models only: the measure of each raw score on these items."""
+        answered = sparse.csr_array(items[None].astype(float))
         cells = Cells(answered[np.zeros(len(raw), int)])
         return self._solve(cells, raw, np.arange(len(raw)), np.zeros(len(raw)), silent)
 

@@ -221,4 +221,5 @@ def test_any_small_table_gives_every_output_or_a_refusal(seed):
 def test_warms_estimate_lies_midway_between_two_items_far_apart():
     for easy, hard in np.random.default_rng(0).uniform([-4, 1], [-2, 4], (50, 2)):
         scorer = Scorer(PartialCredit.from_thresholds([[easy], [hard]]), "wle", 0.3)
-        assert scorer.measure_totals(np.arange(3)).measure[1] == pytest.approx((easy + hard) / 2)
+        found = scorer.measure_totals(np.arange(3), scorer.model.calibrated)
+        assert found.measure[1] == pytest.approx((easy + hard) / 2)

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from rasch_desktop.arrays import Floats, Ints, ratio
-from rasch_desktop.diagnostics.fairness.comparable import comparable
 from rasch_desktop.diagnostics.fairness.occasions import Occasions
 from rasch_desktop.diagnostics.inference import t_margin, t_p
-from rasch_desktop.estimation.fit import Estimates, Fit
+from rasch_desktop.estimation.fit import Estimates
 from rasch_desktop.models.normal import Z_95
 
 FEWEST_PAIRS = 3
@@ -77,9 +76,9 @@ class Change:
         return np.sign(self.differences).astype(int) * (np.abs(self.differences) > Z_95 * self.joint_se)
 
 
-def changes(fit: Fit, stacked: Occasions) -> list[Change]:
+def changes(persons: Estimates, stacked: Occasions) -> list[Change]:
     """From the first occasion to each later one, then between the other neighbours."""
-    later, persons = range(1, len(stacked.labels)), comparable(fit)
+    later = range(1, len(stacked.labels))
     found = (
         _between(persons, stacked, *pair)
         for pair in [*((0, n) for n in later), *((n - 1, n) for n in later[1:])]
@@ -87,11 +86,8 @@ def changes(fit: Fit, stacked: Occasions) -> list[Change]:
     return [change for change in found if change]
 
 
-def responsiveness(fit: Fit, stacked: Occasions | None) -> Change | None:
+def responsiveness(persons: Estimates, stacked: Occasions) -> Change | None:
     """From the first occasion to the last that is not much thinner than the others; None without repeats."""
-    if stacked is None:
-        return None
-    persons = comparable(fit)
     found = [
         change for later in range(1, len(stacked.labels)) if (change := _between(persons, stacked, 0, later))
     ]

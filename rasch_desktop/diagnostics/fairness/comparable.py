@@ -10,7 +10,7 @@ def remeasured(fit: Fit) -> bool:
     return fit.shrunken and not fit.assessors
 
 
-def comparable(fit: Fit) -> Estimates:
+def compared_measures(fit: Fit) -> Estimates:
     """Posterior measures are drawn towards one mean, which shrinks every difference. Warm's stand in for them."""
     if not remeasured(fit):
         return fit.persons

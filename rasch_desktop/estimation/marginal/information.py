@@ -94,10 +94,8 @@ class _Scores:
         self.to_parameter = sparse.csr_array((ones, (self.parameter, index)), (self.parameters, len(pairs)))
 
     def of_table(self, asked: Floats, nodes: slice) -> Projection:
-        table, mask = (
-            self.table[:, nodes].astype(self.precision),
-            asked.T.astype(self.precision, order="C")[self.term],
-        )
+        table = self.table[:, nodes].astype(self.precision)
+        mask = asked.T.astype(self.precision, order="C")[self.term]
 
         def project(weights: Floats) -> Floats:
             # Rounded, because the tails would be denormal in single precision, and so very slow.

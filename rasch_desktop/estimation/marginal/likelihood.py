@@ -144,10 +144,8 @@ class Likelihood:
     def factored(self) -> Factored:
         if self.nearby and np.abs(self.nearby[0] - self.parameters).max() < NEAR:
             return self.nearby
-        held, system = (
-            self.problem.held,
-            self.complete_information + sparse.diags_array(damping(self.gradient)),
-        )
+        held = self.problem.held
+        system = self.complete_information + sparse.diags_array(damping(self.gradient))
         if held.shape[0]:
             system = sparse.block_array([[system, held.T], [held, None]])
         return self.parameters, splu(system.tocsc())

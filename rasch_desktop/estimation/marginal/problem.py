@@ -83,10 +83,8 @@ class Problem:
             (self.statistic @ self.start - self.asked @ mean)
             / (self.asked @ terms.information(0.0, every) + 1)
         )
-        runs, compact = (
-            np.array_split(order, -(-len(order) // BLOCK)),
-            np.min_scalar_type(int(self.asked.data.max())),
-        )
+        runs = np.array_split(order, -(-len(order) // BLOCK))
+        compact = np.min_scalar_type(int(self.asked.data.max()))
         blocks = ((units, fastest(self.asked[units])) for units in runs)
         return [
             Block(units, asked if sparse.issparse(asked) else asked.astype(compact))

@@ -8,7 +8,7 @@ from scipy import sparse
 from rasch_desktop.arrays import Floats, Ints
 from rasch_desktop.data.responses import ITEMS, PERSONS
 from rasch_desktop.errors import Refusal
-from rasch_desktop.estimation.anchors import held_sums
+from rasch_desktop.estimation.anchors import held_sums, with_means_held
 from rasch_desktop.estimation.calibration import Calibration
 from rasch_desktop.estimation.elements import logit_step
 from rasch_desktop.estimation.marginal.likelihood import Likelihood
@@ -163,7 +163,7 @@ def _problem(structure: Structure, terms: _Terms, free: dict[int, Ints]) -> Prob
 
 
 def _start(structure: Structure, terms: _Terms, free: dict[int, Ints]) -> Floats:
-    """The log-odds of the counts, widened as in PROX , since the persons' spread flattens them."""
+    """The log-odds of the counts, widened as in PROX, since the persons' spread flattens them."""
     sample, k, size = structure.sample, np.arange(terms.counts.shape[1]), terms.size
     shares = sample.counts / np.maximum(sample.counts.sum(1), 1)[:, None]
     mean, variance = (shares @ k)[terms.item], (shares @ k**2 - (shares @ k) ** 2).clip(1e-3)[terms.item]
@@ -182,8 +182,7 @@ def _start(structure: Structure, terms: _Terms, free: dict[int, Ints]) -> Floats
     further = np.concatenate(
         [[], *((terms.counts @ k - answers * mean) @ d / ((answers * within) @ abs(d) + 1) for d in designs)]
     )
-    sums, held_at = held_sums(sample.fixed, free)
-    further += (held_at - sums @ further / sums.sum(1)) @ sums
+    further = with_means_held(further, *held_sums(sample.fixed, free))
     odds = np.log((answers @ (mean - low) + 0.5) / (answers @ (high - mean) + 0.5))
     sd = np.sqrt(between / (1 - between) * answers.sum() / (answers @ within))
     return np.concatenate([items, further, [odds * stretch + np.nanmean(structure.measures(items)), sd]])

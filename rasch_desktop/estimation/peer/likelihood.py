@@ -17,6 +17,7 @@ from rasch_desktop.estimation.roots import solve
 LOG_SLOPE_SD, DIFFICULTY_SD, COMMON_SD = 1.0, 3.0, 3.0
 """Wide priors that matter only where an assignment or a category has next to no ratings."""
 FAR = 1e4
+"""Where the cuts beyond the lowest and the highest score are put."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,6 @@ import numpy as np
 from rasch_desktop.arrays import Floats
 from rasch_desktop.data.responses import PERSONS
 from rasch_desktop.diagnostics.fairness.change import FEWEST_PAIRS, Change, changes, responsiveness
-from rasch_desktop.diagnostics.fairness.occasions import occasions
 from rasch_desktop.diagnostics.inference import repeated_measures
 from rasch_desktop.estimation.fit import Fit
 from rasch_desktop.results import wording
@@ -37,7 +36,13 @@ MIXED_UNITS = (
 @shared.once
 def found(analysis: Analysis) -> list[Change]:
     stacked = shared.stacked(analysis)
-    return changes(analysis.fit, stacked) if stacked else []
+    return changes(shared.compared_persons(analysis), stacked) if stacked else []
+
+
+@shared.once
+def _main_change(analysis: Analysis) -> Change | None:
+    stacked = shared.stacked(analysis)
+    return responsiveness(shared.compared_persons(analysis), stacked) if stacked else None
 
 
 def no_change(analysis: Analysis) -> str | None:
@@ -50,7 +55,7 @@ def no_change(analysis: Analysis) -> str | None:
 
 def change_paragraph(analysis: Analysis) -> Paragraph:
     """For the Overview; its text is empty without repeated assessments."""
-    change = responsiveness(analysis.fit, shared.stacked(analysis))
+    change = _main_change(analysis)
     return Paragraph("Change over time", _reading(analysis.fit, change) if change else "", "change")
 
 
@@ -119,7 +124,7 @@ def table(analysis: Analysis) -> Table:
         *others,
     )
     notes = (
-        _reading(fit, responsiveness(fit, stacked) or pairs[0]),
+        _reading(fit, _main_change(analysis) or pairs[0]),
         METHOD,
         *shared.compared_on(fit),
         *stacked.notes,
@@ -171,7 +176,8 @@ def figure(analysis: Analysis, subject: int) -> Figure:
 
 def compare_versions(fits: Mapping[str, Fit]) -> Table:
     """Versions of a scale, fitted to the same rows of data: items, separation and, given occasions, responsiveness."""
-    persons = [Analysis(fit).reliability(PERSONS) for fit in fits.values()]
+    analyses = [Analysis(fit) for fit in fits.values()]
+    persons = [analysis.reliability(PERSONS) for analysis in analyses]
     items = np.array([fit.model.calibrated.sum() for fit in fits.values()])
     fields: tuple[Field, ...] = (
         Field("version", "Version", "The version of the scale.", texts(fits)),
@@ -187,7 +193,7 @@ def compare_versions(fits: Mapping[str, Fit]) -> Table:
         ),
     )
     notes = [wording.EXTREMES_IN_RELIABILITY]
-    each = [responsiveness(fit, occasions(fit)) for fit in fits.values()]
+    each = list(map(_main_change, analyses))
     if any(each):
         units = list(dict.fromkeys(fit.scale.natural for fit in fits.values()))
         fields += _fields(each, 1, " or ".join(units))

@@ -7,10 +7,9 @@ import numpy as np
 from rasch_desktop.arrays import Floats
 from rasch_desktop.data.responses import ITEMS, PERSONS
 from rasch_desktop.diagnostics.fairness.alpha import alpha
-from rasch_desktop.diagnostics.fairness.comparable import comparable
 from rasch_desktop.diagnostics.forms import rejoined
 from rasch_desktop.diagnostics.inference import t_margin, welch_anova
-from rasch_desktop.estimation.fit import Estimates, Status
+from rasch_desktop.estimation.fit import Status
 from rasch_desktop.results.analysis import Analysis
 from rasch_desktop.results.fairness import shared
 from rasch_desktop.results.fairness.marks import crowd, some
@@ -23,14 +22,9 @@ from rasch_desktop.results.wording import p_text
 
 
 @shared.once
-def _persons(analysis: Analysis) -> Estimates:
-    return comparable(analysis.fit)
-
-
-@shared.once
 def groups(analysis: Analysis, subject: int) -> Table:
     fit, grouping = analysis.fit, shared.groupings(analysis)[subject]
-    persons, scale = _persons(analysis), fit.scale
+    persons, scale = shared.compared_persons(analysis), fit.scale
     members = [(grouping.member == group) & np.isfinite(persons.measure) for group in range(len(grouping))]
     # A person's occasions are not independent, so each person counts once in a group, at their mean.
     owners = [np.unique(shared.individuals(analysis)[chosen], return_inverse=True)[1] for chosen in members]
@@ -81,7 +75,7 @@ def groups(analysis: Analysis, subject: int) -> Table:
 
 def groups_figure(analysis: Analysis, subject: int) -> Figure:
     fit, grouping, table = analysis.fit, shared.groupings(analysis)[subject], groups(analysis, subject)
-    measure = _persons(analysis).measure
+    measure = shared.compared_persons(analysis).measure
     persons = np.flatnonzero((grouping.member >= 0) & np.isfinite(measure))
     shown, thinned = some(len(persons))
     persons, labels, rows = (

@@ -8,9 +8,9 @@ import numpy as np
 
 from rasch_desktop.arrays import Ints
 from rasch_desktop.diagnostics.fairness import dif, groups, occasions
-from rasch_desktop.diagnostics.fairness.comparable import remeasured
+from rasch_desktop.diagnostics.fairness.comparable import compared_measures, remeasured
 from rasch_desktop.diagnostics.fairness.matched import ByItem
-from rasch_desktop.estimation.fit import Fit
+from rasch_desktop.estimation.fit import Estimates, Fit
 from rasch_desktop.estimation.rows import Rows
 from rasch_desktop.results.analysis import Analysis
 from rasch_desktop.results.table import Field, texts
@@ -30,6 +30,11 @@ def once(compute: Callable[Concatenate[Analysis, P], T]) -> Callable[Concatenate
 @once
 def groupings(analysis: Analysis) -> list[groups.Grouping]:
     return groups.groupings(analysis.fit, stacked(analysis))
+
+
+@once
+def compared_persons(analysis: Analysis) -> Estimates:
+    return compared_measures(analysis.fit)
 
 
 @once

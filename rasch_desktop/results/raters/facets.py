@@ -7,12 +7,12 @@ import numpy as np
 from rasch_desktop.arrays import Bools, Floats
 from rasch_desktop.data.responses import ITEMS, PERSONS
 from rasch_desktop.diagnostics.code_values import averaging_note
-from rasch_desktop.diagnostics.fairness.comparable import comparable, remeasured
+from rasch_desktop.diagnostics.fairness.comparable import remeasured
 from rasch_desktop.diagnostics.raters.averages import ChiSquare, chi_squares, fair_averages, observed_averages
 from rasch_desktop.diagnostics.reliability import Reliability
 from rasch_desktop.results import measures, wording
 from rasch_desktop.results.analysis import Analysis
-from rasch_desktop.results.fairness.shared import compared_on
+from rasch_desktop.results.fairness.shared import compared_on, compared_persons
 from rasch_desktop.results.raters import shared
 from rasch_desktop.results.summary import reliability_fields
 from rasch_desktop.results.table import Field, Table, p_field, texts
@@ -119,7 +119,9 @@ def group_summary(analysis: Analysis) -> Table:
     fit, classes = analysis.fit, analysis.shared(shared.classes)
     notes = compared_on(fit) * any(each.facet == PERSONS and each.group is not None for each in classes)
     if notes and remeasured(fit):
-        analysis = Analysis(replace(fit, facets=(comparable(fit), *fit.facets[1:]), person_estimator="wle"))
+        analysis = Analysis(
+            replace(fit, facets=(compared_persons(analysis), *fit.facets[1:]), person_estimator="wle")
+        )
     rows = [
         (f"{capital(each.name)}: {label}", each.facet, chosen)
         for each in classes
